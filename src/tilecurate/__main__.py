@@ -1,0 +1,3 @@
+from tilecurate.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""What the text of a task, its criteria and its tile shows. Pure and deterministic."""

@@ -1,0 +1,81 @@
+"""What each criterion really asks for, and where the tile asks for the same."""
+
+import re
+
+from tilecurate.evidence.passages import Passage, TileIndex
+from tilecurate.evidence.task import Task
+from tilecurate.model.tile import Criterion, Document, Scenario
+from tilecurate.text.source import Span
+from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
+
+_PATTERN = re.compile(r"matches the (?:pattern|regex\w*):?\s*(.*)", re.I | re.S)
+_REGEX_SYNTAX = re.compile(r"\(\?[a-z]*:?\)?|\\[bsSdDwWn]|\[[^\]]{0,40}\]|\{\d*,?\d*\}|(?<!\\)[|()?*+^]|\.[*+]")
+_PROHIBITION = re.compile(
+    r"(?:^|\b)(?:(?:does|do|did|is|are|was|were|must|should|has|have)(?: not|n't)|never|avoids?)\b|^no\b", re.I
+)
+
+
+class Demand:
+    def __init__(self, criterion: Criterion):
+        self.criterion = criterion
+        text = criterion.text[:4000]
+        pattern = _PATTERN.search(text) if "atches the" in text else None
+        is_regex = criterion.check is not None and criterion.check.type == "regex"
+        self.pattern = text if is_regex else pattern and pattern[1]
+        if self.pattern:
+            text = _REGEX_SYNTAX.sub(" ", self.pattern).replace("\\", "")
+        self.cues = terms(text)
+        self.named = words(criterion.name.replace("-", " ")) if criterion.name != criterion.text else set()
+        self.terms = (self.cues - MARKERS) | self.named
+        self.literals = literals(self.terms)
+        self.passages: list[Passage] = []
+        """Where the tile says the same, closest first."""
+        self.mass = 0.0
+        self.grounding = 0.0
+        """The part of this demand that the closest passage holds."""
+        self.taught: Terms = set()
+        """Its terms that those passages share: the part of it that comes from the tile."""
+
+    @property
+    def span(self) -> Span | None:
+        prose = self.criterion.prose
+        return prose and prose.whole()
+
+    @property
+    def forbids(self) -> bool:
+        """Whether it only rules something out."""
+        if self.criterion.prohibition or self.criterion.check:
+            return self.criterion.prohibition
+        first_clause = re.split(r"[,;(—–]| - |\. |\b(?:and|but|that|which|when|so|because)\b", self.criterion.text)[0]
+        return "~not" in self.cues and _PROHIBITION.search(first_clause) is not None
+
+    def ground(self, index: TileIndex, affinity: dict[Document, float]) -> None:
+        found = index.search(self.terms, affinity)
+        self.mass = index.mass(self.terms) or 1
+        self.passages = [passage for passage, _ in found]
+        self.grounding = found[0][1] / self.mass if found else 0
+        self.taught = {term for passage in self.passages for term in passage.terms & self.terms}
+
+
+class Case:
+    """One scenario beside its tile's text."""
+
+    def __init__(self, scenario: Scenario, task: Task, index: TileIndex):
+        self.scenario, self.task, self.index = scenario, task, index
+        self.demands = [Demand(criterion) for criterion in scenario.criteria]
+        self.graded: Terms = set().union(*(demand.terms for demand in self.demands))
+        self.affinity = index.affinity(task.prose | self.graded)
+        for demand in self.demands:
+            demand.ground(index, self.affinity)
+
+    @property
+    def skill(self) -> str | None:
+        """The skill that this scenario is closest to."""
+        scores = {document.skill: score for document, score in self.affinity.items() if document.role == "skill"}
+        return self.scenario.skill or max(scores, key=scores.__getitem__, default=None)
+
+
+def shares(demands: list[Demand]) -> list[float]:
+    """Each one's part of their total weight."""
+    total = sum(demand.criterion.weight for demand in demands) or 1
+    return [demand.criterion.weight / total for demand in demands]

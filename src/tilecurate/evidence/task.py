@@ -1,0 +1,91 @@
+"""A task as statements, each with the part that it plays: title, situation, deliverable or input."""
+
+import re
+from collections import Counter
+from typing import Literal
+
+from tilecurate.model.tile import Scenario
+from tilecurate.text.fields import Field, PlainField
+from tilecurate.text.markdown import Block, blocks, sentences
+from tilecurate.text.source import Span
+from tilecurate.text.terms import MARKERS, Terms, terms, words
+
+Part = Literal["title", "situation", "deliverable", "annotation", "agent-notes"]
+"""An `annotation` is a comment in an input. `agent-notes` are a CLAUDE.md or AGENTS.md among the inputs."""
+
+_DELIVERABLE = re.compile(r"output|deliver|submi|expected|produce|constraint|acceptance", re.I)
+_AGENT_NOTES = re.compile(r"(?:^|/)(?:claude|agents|gemini)\.md$", re.I)
+_COMMENT = re.compile(r"(?:^|\s)(?:#(?![!#{\[])|//+|--(?= )|<!--|/\*+)[ \t]*(?=\w)")
+_MARKDOWN_COMMENT = re.compile(r"<!--[ \t]*")
+_BOILERPLATE = re.compile(r"extract (?:th|them)|the following (?:\w+ )?files? (?:is|are) provided", re.I)
+
+
+class Statement:
+    __slots__ = ("block", "cues", "end", "field", "part", "start", "terms", "text")
+
+    def __init__(self, field: Field, block: Block, start: int, end: int, part: Part):
+        self.field, self.block, self.start, self.end, self.part = field, block, start, end, part
+        self.text = field.text[start:end]
+        self.cues = terms(self.text[:2000])
+        self.terms = self.cues - MARKERS
+
+    @property
+    def span(self) -> Span:
+        return self.field.span(self.start, min(self.end, self.start + 600))
+
+
+class Task:
+    def __init__(self, scenario: Scenario, field: Field):
+        self.field = field
+        self.blocks = blocks(field.text)
+        self.statements: list[Statement] = []
+        self._inputs: list[str] = []
+        self._read(field, self.blocks)
+        for source in scenario.fixture_texts:
+            self._read_fixture(PlainField(source))
+        self.inputs: Terms = words(" ".join(self._inputs))
+        """What the embedded files and fixtures hold, apart from their comments."""
+        self.uses = Counter[str]()
+        for statement in self.statements:
+            self.uses.update(statement.terms)
+        self.prose: Terms = set(self.uses)
+        self.terms = self.prose | self.inputs
+
+    def _read(self, field: Field, found: list[Block]) -> None:
+        parts: dict[tuple[str, ...], Part] = {}
+        for block in found:
+            if block.kind == "code":
+                self._read_input(field, block, block.file or "")
+            elif block.kind == "heading":
+                if block is found[0] and len(block.headings) == 1:
+                    self._add(field, block, block.start, block.end, "title")
+            else:
+                if block.headings not in parts:
+                    titled = _DELIVERABLE.search(" ".join(block.headings[1:] or block.headings))
+                    parts[block.headings] = "deliverable" if titled else "situation"
+                for start, end in sentences(field.text, block.start, block.end):
+                    if not _BOILERPLATE.match(field.text, start):
+                        self._add(field, block, start, end, parts[block.headings])
+
+    def _read_fixture(self, field: Field) -> None:
+        for line in re.finditer(r"^[ \t]*+(.+)", field.text[:20_000], re.M):
+            self._read_input(field, Block("code", line.start(), *line.span(1), ()), field.source.path)
+
+    def _read_input(self, field: Field, block: Block, file: str) -> None:
+        text, start, end = field.text, block.start, block.end
+        if file.endswith((".md", ".MD")) and _AGENT_NOTES.search(file):
+            if text[start] not in "#`":
+                for each in sentences(text, start + 2 * text.startswith(("- ", "* "), start), end):
+                    self._add(field, block, *each, "agent-notes")
+            return
+        line = text[start:end]
+        comment = (_MARKDOWN_COMMENT if file.endswith(".md") else _COMMENT).search(line)
+        if comment and line.count(" ", comment.end()) >= 2:
+            self._add(field, block, start + comment.end(), start + len(line.removesuffix("-->").rstrip()), "annotation")
+            line = line[: comment.start()]
+        self._inputs.append(line)
+
+    def _add(self, field: Field, block: Block, start: int, end: int, part: Part) -> None:
+        statement = Statement(field, block, start, end, part)
+        if statement.terms:
+            self.statements.append(statement)

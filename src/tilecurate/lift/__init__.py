@@ -1,0 +1,1 @@
+"""The arithmetic of lift: intervals, the floor, suite figures and judges. Pure."""

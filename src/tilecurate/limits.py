@@ -1,0 +1,17 @@
+"""The largest input that is accepted. docs/limits.md gives these beside real use."""
+
+KB = 1024
+MB = 1024 * KB
+
+TEXT_BYTES = 2 * MB
+YAML_BYTES = 256 * KB
+SUITE_BYTES = 32 * MB
+RESULTS_BYTES = 128 * MB
+TILE_TEXT_BYTES = 32 * MB
+OUTPUT_BYTES = 200 * KB
+
+FOLDER_DEPTH = 50
+FOLDER_ENTRIES = 300_000
+SCENARIOS = 10_000
+CRITERIA = 500
+TABLE_ROWS = 1_000_000

@@ -1,0 +1,1 @@
+"""The nouns of the method, as plain data."""

@@ -1,0 +1,1 @@
+"""One module a job: each joins readers, the pure core and git or a runner."""

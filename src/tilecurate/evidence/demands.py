@@ -1,12 +1,13 @@
 """What each criterion really asks for, and where the tile asks for the same."""
 
 import re
+from functools import cached_property
 
 from tilecurate.evidence.passages import Passage, TileIndex
 from tilecurate.evidence.task import Task
 from tilecurate.model.tile import Criterion, Document, Scenario
 from tilecurate.text.source import Span
-from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
+from tilecurate.text.terms import MARKERS, Terms, literals, terms
 
 _PATTERN = re.compile(r"matches the (?:pattern|regex\w*):?\s*(.*)", re.I | re.S)
 _REGEX_SYNTAX = re.compile(r"\(\?[a-z]*:?\)?|\\[bsSdDwWn]|\[[^\]]{0,40}\]|\{\d*,?\d*\}|(?<!\\)[|()?*+^]|\.[*+]")
@@ -25,21 +26,27 @@ class Demand:
         if self.pattern:
             text = _REGEX_SYNTAX.sub(" ", self.pattern).replace("\\", "")
         self.cues = terms(text)
-        self.named = words(criterion.name.replace("-", " ")) if criterion.name != criterion.text else set()
+        gist = terms(criterion.name[:200].replace("-", " ")) if criterion.name != criterion.text else set()
+        self.vague = "~vague" in (gist or self.cues)
+        self.named = gist - MARKERS
         self.terms = (self.cues - MARKERS) | self.named
+        # Without a name that says anything, the description has to be the gist.
+        self.named = self.named if self.named & self.cues else self.terms
         self.literals = literals(self.terms)
         self.passages: list[Passage] = []
         """Where the tile says the same, closest first."""
         self.mass = 0.0
         self.grounding = 0.0
         """The part of this demand that the closest passage holds."""
+        self.specificity = 0.0
+        """How surely the tile prescribes it: 1 from about three rare terms in common."""
         self.taught: Terms = set()
         """Its terms that those passages share: the part of it that comes from the tile."""
 
     @property
     def span(self) -> Span | None:
         prose = self.criterion.prose
-        return prose and prose.whole()
+        return prose.whole() if prose else None
 
     @property
     def forbids(self) -> bool:
@@ -54,6 +61,7 @@ class Demand:
         self.mass = index.mass(self.terms) or 1
         self.passages = [passage for passage, _ in found]
         self.grounding = found[0][1] / self.mass if found else 0
+        self.specificity = min(1, self.grounding * self.mass / 2.5)
         self.taught = {term for passage in self.passages for term in passage.terms & self.terms}
 
 
@@ -67,6 +75,17 @@ class Case:
         self.affinity = index.affinity(task.prose | self.graded)
         for demand in self.demands:
             demand.ground(index, self.affinity)
+
+    @cached_property
+    def nearby(self) -> Terms:
+        """The vocabulary of the documents that this scenario is about."""
+        return self.index.vocabulary_of([document for document, score in self.affinity.items() if score > 0.7])
+
+    @property
+    def skills_tested(self) -> set[str | None]:
+        """Its own skill, and any other that one of its criteria clearly comes from."""
+        sources = (demand.passages[0].document for demand in self.demands if demand.specificity >= 0.8)
+        return {self.skill, *(document.skill for document in sources if self.affinity[document] > 0.5)}
 
     @property
     def skill(self) -> str | None:

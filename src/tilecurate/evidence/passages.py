@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from functools import cached_property
 from heapq import nlargest
-from math import log
+from math import fsum, log
 
 from tilecurate.model.tile import Document, Tile
 from tilecurate.text.markdown import Block, blocks, sentences
-from tilecurate.text.source import Span
+from tilecurate.text.source import Span, squash
 from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
 
 _LONGEST = 320
@@ -64,11 +64,19 @@ class Passage:
         headings = self.block.headings
         return self.document.role == "rule" or any(map(_RULES_HEADING.search, headings[1:] or headings))
 
+    @property
+    def is_misplaced(self) -> bool:
+        """Whether its section is no place for a rule: examples, pointers, or a list of mistakes."""
+        heading = "".join(self.block.headings[-1:])
+        return bool(_ASIDE_HEADING.match(heading) or _BAD_EXAMPLE.search(heading))
+
     @cached_property
     def aside(self) -> bool:
         """A heading, a pointer to other text, or an example of what not to do."""
         heading = self.block.headings[-1] if self.block.headings else ""
-        shown_as_bad = _BAD_EXAMPLE.search(self.text[:40]) or (self.block.kind == "code" and _BAD_EXAMPLE.search(heading))
+        shown_as_bad = _BAD_EXAMPLE.search(self.text[:40]) or (
+            self.block.kind == "code" and _BAD_EXAMPLE.search(heading)
+        )
         return bool(self.block.kind == "heading" or _ASIDE_HEADING.match(heading) or "](" in self.text or shown_as_bad)
 
     @cached_property
@@ -101,6 +109,7 @@ class TileIndex:
         self.rarity = _Rarity({term: log(size / len(found)) / log(size) for term, found in self.postings.items()})
         self.reminders = [words(text) for text in reminders]
         self._topics = {document: self._topic(passages) for document, passages in self.of_document.items()}
+        self._vocabularies: dict[tuple[Document, ...], Terms] = {}
         self._spread = Counter(term for topic in self._topics.values() for term in topic)
         for topic in self._topics.values():
             for term in topic:
@@ -112,14 +121,25 @@ class TileIndex:
         length = 1.5 * (0.25 + 0.75 * len(passages) * len(self.documents) / max(len(self.passages), 1))
         return {term: count / (count + length) for term, count in counts.items()}
 
+    @cached_property
+    def sample_lines(self) -> dict[str, Passage]:
+        """Each line of the tile's code samples."""
+        samples = [passage for passage in self.passages if passage.block.kind == "code"]
+        return {squash(line): passage for passage in samples for line in passage.text.split("\n")}
+
+    def vocabulary_of(self, documents: list[Document]) -> Terms:
+        key = tuple(documents)
+        if key not in self._vocabularies:
+            self._vocabularies[key] = set().union(*(self._topics[document] for document in documents))
+        return self._vocabularies[key]
+
     def mass(self, found: Terms) -> float:
-        return sum(map(self.rarity.__getitem__, sorted(found)))
+        return fsum(map(self.rarity.__getitem__, found))  # fsum: the order of a set must not matter
 
     def affinity(self, subject: Terms) -> dict[Document, float]:
         """How far each document is about this subject, with the closest at 1."""
         scores = {
-            document: sum(map(topic.__getitem__, sorted(topic.keys() & subject)))
-            for document, topic in self._topics.items()
+            document: fsum(map(topic.__getitem__, topic.keys() & subject)) for document, topic in self._topics.items()
         }
         best = max(scores.values(), default=0) or 1
         of_skill: dict[str | None, float] = defaultdict(float)
@@ -138,9 +158,11 @@ class TileIndex:
             rarity = self.rarity[term]
             for passage in self.postings[term]:
                 shared[passage] = shared.get(passage, 0) + rarity
-        shortlist = nlargest(25, shared, key=shared.__getitem__) if len(shared) > 200 else sorted(
-            shared, key=shared.__getitem__, reverse=True
-        )[:12]
+        shortlist = (
+            nlargest(25, shared, key=shared.__getitem__)
+            if len(shared) > 200
+            else sorted(shared, key=shared.__getitem__, reverse=True)[:12]
+        )
         shortlist.sort(key=lambda p: -shared[p] * (0.4 + affinity[p.document]) * (1 + 0.3 * p.force))
         return [(passage, shared[passage]) for passage in shortlist[:most]]
 

@@ -46,7 +46,7 @@ class Floor:
             not series.outdated,
             same_model(series.setup.judge, series.scenario.tile.settings.judge),
             # A re-check that settled the question outranks the thin results that prompted it.
-            settled and series.runs[0].stored_at is not None and series.runs[0].id == series.runs[0].repeat,
+            settled and any(run.tile_hash for run in series.runs),
             self._judged[series.setup.judge],
             series.pairs,
             series.started,
@@ -61,9 +61,7 @@ def _baselines(measured: Measured) -> dict[str | None, float]:
             if series.lift and not series.void and not scenario.settings.canary:
                 scores[series.setup.solver][scenario].append(series.lift.baseline)
     shared = [scenario for scenario in measured if all(scenario in own for own in scores.values())]
-    return {
-        solver: _mean([_mean(own[scenario]) for scenario in shared or list(own)]) for solver, own in scores.items()
-    }
+    return {solver: _mean([_mean(own[scenario]) for scenario in shared or list(own)]) for solver, own in scores.items()}
 
 
 def _mean(values: list[float]) -> float:

@@ -27,6 +27,12 @@ class Sample(NamedTuple):
         mean = sum(scores) / len(scores)
         return cls(len(scores), mean / 100, sum([(score - mean) ** 2 for score in scores]) / 100**2)
 
+    def replacing(self, old: float, new: float) -> "Sample":
+        """With one run's score changed."""
+        shift = (new - old) / 100
+        mean = self.mean + shift / self.runs
+        return Sample(self.runs, mean, max(self.squares + shift * ((new + old) / 100 - mean - self.mean), 0))
+
     @property
     def binomial(self) -> float:
         """What `squares` would be if each run were a coin toss."""

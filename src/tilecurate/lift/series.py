@@ -23,19 +23,26 @@ def measure(runs: dict[Scenario, list[Run]]) -> Measured:
             suites[series.setup] += arms
     dispersion = {setup: suite_dispersion(suites[setup]) for setup in {series.setup for series in samples}}
     for series, arms in samples.items():
+        series.dispersion = dispersion[series.setup]
         if len(arms) == 2:
-            series.lift = estimate(arms[0], arms[1], dispersion[series.setup], series.scenario.tile.settings)
+            series.lift = estimate(arms[0], arms[1], series.dispersion, series.scenario.tile.settings)
     return measured
 
 
 def _group(scenario: Scenario, runs: list[Run]) -> list[Series]:
-    groups: dict[tuple[Setup, str | None, bool, bool], Series] = {}
+    groups: dict[tuple[object, ...], Series] = {}
     setups = _completed({run.setup for run in runs})
     prompts = {run.prompt for run in runs if not run.stale} - {None}
     for run in _once_each(runs, setups):
-        key = (setups[run.setup], run.prompt if len(prompts) > 1 else None, bool(run.stale), bool(run.void))
+        key: tuple[object, ...] = (
+            setups[run.setup],
+            run.prompt if len(prompts) > 1 else None,
+            bool(run.stale),
+            bool(run.void),
+        )
+        key += (run.tile_hash if run.tile_hash and run.tile_hash != scenario.tile.version else None,)
         if key not in groups:
-            groups[key] = Series(scenario, key[0])
+            groups[key] = Series(scenario, setups[run.setup])
         groups[key].runs.append(run)
     found = list(groups.values())
     if len(found) > 1:

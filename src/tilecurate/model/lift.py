@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from tilecurate.model.runs import Arm, Run, Setup
+from tilecurate.model.runs import ARMS, Arm, Run, Setup
 from tilecurate.model.tile import Scenario
 
 Band = Literal["healthy", "weak", "none", "harmful"]
@@ -31,6 +31,8 @@ class Series:
     setup: Setup
     runs: list[Run] = field(default_factory=list)
     lift: Lift | None = None
+    dispersion: float = 0.25
+    """How noisy its suite is, from 0 (identical repeats) to 1 (coin tosses)."""
     superseded: bool = False
     """The same solver has since been run on a later version of the tile."""
 
@@ -66,6 +68,18 @@ class Series:
         return min(len(self._scored["baseline"]), len(self._scored["with-context"]))
 
     @property
+    def fully_judged(self) -> bool:
+        """Whether enough runs to retire on have a verdict for every criterion."""
+        whole = (sum(not run.incomplete for run in self._scored[arm]) for arm in ARMS)
+        return min(whole) >= self.scenario.tile.settings.retire.min_runs
+
+    @property
+    def never_activated(self) -> bool:
+        """Whether most of the runs that record it did not load the skill."""
+        recorded = [run.activated for run in self._scored["with-context"] if run.activated is not None]
+        return 2 * recorded.count(False) > len(recorded)
+
+    @property
     def stale(self) -> str | None:
         return self.runs[0].stale
 
@@ -84,8 +98,7 @@ class Series:
     @property
     def outdated(self) -> bool:
         """The tile's text has changed since, as far as a content hash can show it."""
-        version = self.setup.version or ""
-        return version.startswith("sha256:") and version != self.scenario.tile.version
+        return any(run.tile_hash and run.tile_hash != self.scenario.tile.version for run in self.runs)
 
     @property
     def current(self) -> bool:

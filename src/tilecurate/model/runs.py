@@ -79,10 +79,17 @@ class Run:
     """The solver's reply, where the results file itself holds it."""
     stored_at: str | None = None
     """Its folder under .tilecurate/, if tilecurate stored it."""
+    tile_hash: str | None = None
     incomplete: bool = False
     """The judge left out a criterion, so the total covers the others."""
     stale: str | None = None
     void: str | None = None
+
+    @property
+    def identity(self) -> tuple[str | None, ...]:
+        """What stays the same when another judge scores it."""
+        setup = self.setup
+        return self.arm, self.repeat, setup.solver, setup.study, setup.harness, setup.version
 
     @property
     def score(self) -> float | None:

@@ -9,11 +9,7 @@ Kind = Literal["positive", "negative"]
 class Strict:
     """Read by pydantic, which is imported only when there is a file to check."""
 
-    __pydantic_config__: ClassVar[Any] = {
-        "extra": "forbid",
-        "coerce_numbers_to_str": True,
-        "allow_inf_nan": False,
-    }
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid", "coerce_numbers_to_str": True, "allow_inf_nan": False}
 
 
 @dataclass
@@ -66,12 +62,23 @@ class ConditionSettings(Strict):
 
 
 @dataclass
+class Price(Strict):
+    """Dollars for a million tokens."""
+
+    input: float
+    output: float
+
+
+@dataclass
 class Settings(Strict):
     floor: str | None = None
     runner: str | None = None
     judge: str | None = None
     judge_runner: str | None = None
     judge_sees_reasoning: bool = False
+    api: Literal["openai", "anthropic"] | None = None
+    timeout: float = 900
+    prices: dict[str, Price] = field(default_factory=dict)
     results: list[str] | str = field(default_factory=list)
     corrections: str | None = None
     exclude: list[str] = field(default_factory=list)
@@ -80,6 +87,10 @@ class Settings(Strict):
     review: ReviewSettings = field(default_factory=ReviewSettings)
     conditions: ConditionSettings = field(default_factory=ConditionSettings)
     scenarios: dict[str, ScenarioSettings] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not 0 < self.timeout <= 86_400:
+            raise ValueError("needs a timeout from 1 to 86400 seconds")
 
 
 class SettingsFile(NamedTuple):

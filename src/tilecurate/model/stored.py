@@ -19,7 +19,9 @@ class StoredRun:
     arm: Arm
     solver: str | None
     harness: str | None
-    tile_version: str | None
+    version: str | None
+    """What it may be pooled with: `tile_hash`, or the version of the results that it continues."""
+    tile_hash: str | None
     batch: str
     started: str
     repeat: str
@@ -49,6 +51,7 @@ class StoredGrading:
     format_version: Literal[1]
     judge: str | None
     grader_prompt: str | None
+    finished: str
     decisions: list[StoredDecision]
     failure: str | None = None
     cost_usd: float | None = None
@@ -61,7 +64,7 @@ class StoredExperiment:
     format_version: Literal[1]
     scenario: str
     fingerprint: str
-    tile_version: str
+    tile_hash: str
     hypothesis: str
     """A cause, or `skill` for a skill fix."""
     outcome: Outcome

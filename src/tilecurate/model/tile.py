@@ -34,6 +34,7 @@ class Tile:
     settings_file: SettingsFile
     lock: Lock | None = None
     lock_folder: str = ""
+    name: str | None = None
     skills: list[Skill] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     reminders: list[str] = field(default_factory=list)
@@ -109,15 +110,19 @@ class Scenario:
     fixtures: list[Fixture] = field(default_factory=list)
     fixture_texts: list[Source] = field(default_factory=list)
     setup_scripts: list[str] = field(default_factory=list)
-    needs_checkout: bool = False
-    """A fixture is a commit of another repository, which only the hosted runner fetches."""
+    missing_inputs: bool = False
+    """A fixture is absent, or is a commit of another repository, which only the hosted runner fetches."""
     problem: Problem | None = None
     settings: ScenarioSettings = field(default_factory=ScenarioSettings)
 
     @property
+    def lasting_path(self) -> str:
+        """`path`, but by id for an entry of evals.json, whose name can come from whichever results are read."""
+        return f"{self.path.rpartition('/')[0]}/eval-{self.id}".lstrip("/") if self.entry else self.path
+
+    @property
     def lock_key(self) -> str:
-        path = f"{self.file}#{self.id}" if self.entry else self.path
-        return path.removeprefix(f"{self.tile.lock_folder}/")
+        return self.lasting_path.removeprefix(f"{self.tile.lock_folder}/")
 
     @property
     def fingerprint(self) -> str:

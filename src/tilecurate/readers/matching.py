@@ -62,7 +62,8 @@ class _Matcher:
         self.by_suffix: dict[str, list[Scenario]] = defaultdict(list)
         self.skills: dict[Scenario, set[str | None]] = {}
         for scenario in project.scenarios:
-            for suffix in suffixes(_key(f"{project.root}/{scenario.path}")):
+            paths = {scenario.path, scenario.lasting_path}
+            for suffix in {suffix for path in paths for suffix in suffixes(_key(f"{project.root}/{path}"))}:
                 self.by_suffix[suffix].append(scenario)
             holder = os.path.basename(os.path.dirname(os.path.dirname(f"{project.root}/{scenario.path}")))
             self.skills[scenario] = {scenario.skill, holder}
@@ -87,12 +88,15 @@ class _Matcher:
         """The scenario, and how strong the match is."""
         tied: list[Scenario] = []
         strength = 0
-        for length, suffix in reversed(list(enumerate(suffixes(_key(subject.path or "")), 1))):
+        candidates = list(enumerate(suffixes(_key(subject.path or "")), 1))
+        if subject.fingerprint:  # our own record: its path is exact, and a retired scenario must not pass to a namesake
+            candidates = [(1, _key(f"{self.project.root}/{subject.path}"))]
+        for length, suffix in reversed(candidates):
             if suffix in self.by_suffix:
                 tied, strength = self.by_suffix[suffix], 10 + length
                 break
-        if len(tied) == 1:
-            return tied[0], strength
+        if len(tied) == 1 or subject.fingerprint:
+            return (tied[0], strength) if tied else (None, 0)
         for rank, key in enumerate(self._content_keys(subject, runs)):
             found = self.by_content.get(key, []) if key[1] else []
             found = self._in_scope(found, subject) if key[0] != "task" else found

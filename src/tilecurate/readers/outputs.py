@@ -16,10 +16,14 @@ def read_outputs(run: Run, files: Files) -> dict[str, str]:
     """Each text file by its name. Empty when nothing was kept."""
     if not run.outputs:
         return {REPLY_FILE: run.answer} if run.answer else {}
+    return read_output_folder(run.outputs, files, own=bool(run.stored_at))
+
+
+def read_output_folder(top: str, files: Files, own: bool) -> dict[str, str]:
     found = {}
-    for path in [path for folder in files.walk(run.outputs) for path in folder.paths()][:_MOST_FILES]:
-        name = path[len(run.outputs) + 1 :]
-        if (run.stored_at or name not in _BOOKKEEPING) and os.path.getsize(path) <= limits.OUTPUT_BYTES:
+    for path in [path for folder in files.walk(top) for path in folder.paths()][:_MOST_FILES]:
+        name = path[len(top) + 1 :]
+        if (own or name not in _BOOKKEEPING) and os.path.getsize(path) <= limits.OUTPUT_BYTES:
             text = files.text(path)
             found[name] = "(binary file)" if "\0" in text else text
     return found

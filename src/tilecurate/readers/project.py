@@ -18,16 +18,20 @@ _RESULTS_FOLDERS = ("eval-runs", "eval-results")
 _RESULTS_FILES = ("results.csv", "results.json", "eval-results.json")
 
 
-def read_project(folder: str | None) -> Project:
-    """The tile that holds `folder` (the current one by default), or every tile below it."""
+def read_project(folder: str | None, search: bool = True) -> Project:
+    """The tile that holds `folder` (the current one by default), or else, with `search`, every tile below it."""
     start = real(folder or ".")
     if not os.path.isdir(start):
         raise InputError("there is no such folder", "Name the tile's folder.", folder)
-    root = find_root(start)
+    found = find_root(start)
+    root = found or start
     problems: list[Problem] = []
     files = Files(root, repository_of(root) or root, problems)
     survey = _Survey(files)
     project = Project(root, files.boundary, survey.tile_at(root), problems=problems)
+    if not found and not search:
+        return project
+    survey.walk()
     project.scenarios = survey.scenarios()
     project.tiles = survey.filled_tiles(project.scenarios)
     project.result_places = survey.result_places
@@ -47,9 +51,8 @@ class _Survey:
         self.manifest_folders: set[str] = set()
         self.result_places: list[str] = []
         self.tiles: dict[str, Tile] = {}
-        self._walk()
 
-    def _walk(self) -> None:
+    def walk(self) -> None:
         root = self.files.root
         excluded = {os.path.normpath(f"{root}/{path}") for path in self.configuration.at(root).settings.exclude}
         excluded.add(f"{root}/.claude/worktrees")
@@ -107,9 +110,7 @@ class _Survey:
     def tile_at(self, folder: str) -> Tile:
         if folder not in self.tiles:
             configuration = self.configuration
-            self.tiles[folder] = Tile(
-                self.files.name(folder), configuration.at(folder), *configuration.lock_at(folder)
-            )
+            self.tiles[folder] = Tile(self.files.name(folder), configuration.at(folder), *configuration.lock_at(folder))
         return self.tiles[folder]
 
     def _chain(self, folder: str) -> list[str]:

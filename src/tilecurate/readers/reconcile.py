@@ -88,12 +88,8 @@ class _Aligner:
     def _match(self, names: tuple[str, ...]) -> list[Criterion | None]:
         if names == self.own_names:
             return list(self.criteria)
-        known = {
-            _plain(spelling): criterion
-            for spelling_of in (lambda c: c.id, lambda c: c.text, lambda c: c.name)
-            for criterion in self.criteria
-            if (spelling := spelling_of(criterion))
-        }
+        known = {_plain(spelling): each for each in self.criteria for spelling in (each.id, each.text) if spelling}
+        known |= {_plain(each.name): each for each in self.criteria}
         found = {name: known.get(_plain(name)) for name in names}
         free = [criterion for criterion in self.criteria if criterion not in set(found.values())]
         for name in [name for name, criterion in found.items() if not criterion][: 2 * len(self.criteria)]:

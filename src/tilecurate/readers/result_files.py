@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from typing import NamedTuple
 
 from tilecurate import limits
@@ -20,6 +21,15 @@ _SIDE_FILES = {"eval_metadata.json", "timing.json", "metrics.json", "evals.json"
 _FORMATS = "Give `tessl eval view --json` output, a results CSV, a skill-creator workspace or aggregate-result.json."
 
 
+_STDIN = "standard input"
+
+
+@cache
+def _standard_input() -> str:
+    """Kept, because `recheck` reads its inputs again after each round."""
+    return read_stream(sys.stdin.buffer, limits.RESULTS_BYTES, _STDIN)
+
+
 class Origin(NamedTuple):
     path: str
     format: str
@@ -36,7 +46,7 @@ class ResultFiles:
     def read_named(self, written: str) -> None:
         """A place that the user asked for: anything wrong with it is an error."""
         if written == "-":
-            self._parse(read_stream(sys.stdin.buffer, limits.RESULTS_BYTES, "standard input"), "standard input", True)
+            self._parse(_standard_input(), _STDIN, named=True)
             return
         if not os.path.exists(written):
             raise InputError("there is no such file or folder", "Check the path given to --results.", written)

@@ -21,7 +21,7 @@ def repository_of(folder: str) -> str | None:
     return next((path for path in ancestors(folder) if _has(path, ".git")), None)
 
 
-def find_root(start: str) -> str:
+def find_root(start: str) -> str | None:
     chain = ancestors(start)
     if repository := repository_of(start):
         chain = chain[: chain.index(repository) + 1]
@@ -38,7 +38,7 @@ def find_root(start: str) -> str:
         # Outside a repository, a stray evals/ far above must not capture an unrelated folder.
         if suites and (repository or path == start or _belongs_to_a_tile(chain[: chain.index(path) + 1])):
             return path
-    return next((path for path in chain if _has(path, "SKILL.md")), start)
+    return next((path for path in chain if _has(path, "SKILL.md")), None)
 
 
 def _belongs_to_a_tile(chain: list[str]) -> bool:

@@ -21,9 +21,7 @@ def _apply(scenarios: list[Scenario]) -> list[Problem]:
 
     known: dict[str, list[Scenario]] = defaultdict(list)
     for scenario in scenarios:
-        paths = [scenario.path]
-        if scenario.entry:
-            paths.append(f"{scenario.path.rpartition('/')[0]}/eval-{scenario.id}")
+        paths = (scenario.path, scenario.lasting_path)
         for name in {suffix.casefold() for path in paths for suffix in suffixes(path)}:
             known[name].append(scenario)
     tile, problems = scenarios[0].tile, []

@@ -49,7 +49,7 @@ def _plain(node: Node, place: _Place, lines: dict[_Place, int]) -> Any:
         return node.text or None
     values = {}
     for key, value in node.pairs():
-        name = key.text if place == ("scenarios",) else key.text.lower()
+        name = key.text if place in (("scenarios",), ("prices",)) else key.text.lower()
         if (*place, name) in lines:
             raise InputError(f"'{name}' is set twice", "Keep one.", node.source.path, key.line)
         lines[(*place, name)] = key.line

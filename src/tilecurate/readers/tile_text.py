@@ -30,7 +30,7 @@ class TextReader:
         self.files, self.folders, self.tile_folders = files, folders, tile_folders
 
     def fill(self, tile: Tile, folder: str, skills_with_evals: set[str]) -> None:
-        skill_places, rule_places, docs_entry = self._declared(folder)
+        skill_places, rule_places, docs_entry = self._declared(tile, folder)
         skill_files = [path for place in skill_places for path in self._skill_files(place, folder)]
         if not skill_files:
             skill_files = self._skill_files(folder, folder)
@@ -55,7 +55,7 @@ class TextReader:
                     message = f"the tile's text is past the limit of {limits.TILE_TEXT_BYTES // limits.MB} MB"
                     raise LimitError(message, "List bulky folders under `exclude`.", source.path)
 
-    def _declared(self, folder: str) -> tuple[list[str], list[str], str | None]:
+    def _declared(self, tile: Tile, folder: str) -> tuple[list[str], list[str], str | None]:
         manifest: dict[str, Any] = {}
         path = next(filter(None, (self.files.existing(folder, name) for name in MANIFESTS)), None)
         if path:
@@ -63,6 +63,7 @@ class TextReader:
                 manifest = values.mapping(self.files.json(path).value)
             except InputError as error:
                 self.files.problems.append(error.problem)
+        tile.name = values.text(manifest, "name")
 
         def places(key: str, inner: str, value: Any) -> list[str]:
             if isinstance(value, dict):

@@ -4,9 +4,7 @@ import re
 
 # Control characters drive a terminal, direction marks reorder what a reader sees, and a lone
 # surrogate cannot be encoded.
-_UNSAFE = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]",
-)
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]")
 # An `@name` or `#12` in a pull request comment would notify someone or link an issue.
 _MENTION = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)")
@@ -42,3 +40,15 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def listed(names: list[str], most: int = 3) -> str:
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def wrapped(line: str, width: int, first: str = "", rest: str = "") -> str:
+    """Break one line at its spaces. A path or a command longer than the width stays whole."""
+    lines, indent = [], first
+    while len(indent) + len(line) > width:
+        at = line.rfind(" ", 0, max(width - len(indent), 0) + 1)
+        if (at := at if at > 0 else line.find(" ")) < 0:
+            break
+        lines.append(indent + line[:at])
+        line, indent = line[at + 1 :], rest
+    return "\n".join([*lines, indent + line])

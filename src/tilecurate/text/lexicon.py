@@ -35,6 +35,13 @@ CUES = {
     "~convention": "convention conventions standard standards guideline guidelines house style rule rules policy"
     " practice practices skill",
     "~story": "was were had has been recently currently ago incident company startup wants asked",
+    "~speaker": "i i'm i've we we're we've my our me us",
+    "~state": "is are isn't aren't has have shows show appears appear seeing see fails still already now",
+    "~past": "was were had been added ago yesterday earlier previous recently currently existing",
+    "~advice": "says said told expects expect insists prefers note remember reminder hint tip suggests"
+    " suggested mentioned advice agreed wrote reads replied likes reviewers reviewer",
+    "~restraint": "leave keep alone untouched never nothing anything only stop own separate separately itself",
+    "~pronoun": "it its them those that one",
     "~deliver": "produce write create implement build save deliver generate",
     "~vague": "some any somewhere something sensible sensibly reasonable reasonably clear clearly readable"
     " understandable appropriate appropriately general generally mention mentions mentioned considered considers"

@@ -20,20 +20,22 @@ def read_runs(place: str, files: Files) -> list[Run]:
     for folder in _folders(place, files):
         if not (record := _record(StoredRun, folder, "run.json", files)):
             continue
-        subject = Subject(record.scenario, files.name(place), record.scenario, named_only=True)
-        subject.fingerprint = record.fingerprint
+        # A record's path is relative to the tile that holds the store.
+        path = files.name(place).rpartition(STORE)[0] + record.scenario
+        subject = Subject(path, files.name(place), path, fingerprint=record.fingerprint)
         subject = subjects.setdefault((record.scenario, record.fingerprint), subject)
         graded = files.existing(folder, "gradings")
         names = sorted(files.listing(graded)[0].files.values()) if graded else []
         gradings = [_record(StoredGrading, graded or "", name, files) for name in names if name.endswith(".json")]
         outputs = files.existing(folder, "outputs")
-        for grading in list(filter(None, gradings)) or [StoredGrading(1, None, None, [], "not judged yet")]:
+        in_order = sorted(filter(None, gradings), key=lambda grading: grading.finished)
+        for grading in in_order or [StoredGrading(1, None, None, "", [], "not judged yet")]:
             runs.append(_run(record, grading, subject, folder, outputs))
     return runs
 
 
-def read_experiments(files: Files) -> list[StoredExperiment]:
-    folders = _folders(files.existing(files.root, f"{STORE}/experiments"), files)
+def read_experiments(store: str, files: Files) -> list[StoredExperiment]:
+    folders = _folders(files.existing(store, "experiments"), files)
     found = filter(None, (_record(StoredExperiment, folder, "outcome.json", files) for folder in folders))
     return sorted(found, key=lambda experiment: experiment.finished)
 
@@ -63,7 +65,7 @@ def _run(record: StoredRun, grading: StoredGrading, subject: Subject, folder: st
     return Run(
         subject,
         record.arm,
-        Setup(record.solver, grading.judge, record.study, record.harness, record.tile_version, stated),
+        Setup(record.solver, grading.judge, record.study, record.harness, record.version, stated),
         record.repeat,
         [Decision(item.criterion, item.share, item.weight, item.reasoning) for item in grading.decisions],
         failure=record.failure or grading.failure,
@@ -78,4 +80,5 @@ def _run(record: StoredRun, grading: StoredGrading, subject: Subject, folder: st
         clock=record.clock,
         outputs=outputs,
         stored_at=folder,
+        tile_hash=record.tile_hash,
     )

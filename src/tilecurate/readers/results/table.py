@@ -99,7 +99,9 @@ class Table:
         if arm:
             return arm.lower() != "arm" and bool(arm.strip("-:"))
         filled = [cell for cell in row.cells.values() if cell]
-        return len(filled) > 1 and not re.match(r"(?i)#|(grand |sub)?totals?\b|average|mean|sum\b", scenario or filled[0])
+        return len(filled) > 1 and not re.match(
+            r"(?i)#|(grand |sub)?totals?\b|average|mean|sum\b", scenario or filled[0]
+        )
 
 
 def missing_columns(text: str) -> tuple[int, str] | None:

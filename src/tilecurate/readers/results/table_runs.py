@@ -86,7 +86,9 @@ def decision_of(row: Row, criterion: str) -> Decision:
     else:
         most = 100.0 if "%" in row.cells["score"] else weight
         if score < 0 or (most is not None and score > most + 1e-9):
-            message = f"the score {row.cells['score']} is not between 0 and {'its weight' if most is None else f'{most:g}'}"
+            message = (
+                f"the score {row.cells['score']} is not between 0 and {'its weight' if most is None else f'{most:g}'}"
+            )
             raise row.error(message, "Give points out of the weight, or a run's total out of 100.")
         share, points = (None, score) if most is None else (min(score / most, 1) if most else None, None)
     return Decision(criterion, share, weight, row.cells.get("reasoning", ""), row.text("domain") or None, points)
@@ -118,7 +120,7 @@ def _add(run: Run, row: Row, criterion: str) -> None:
     # These describe the whole run, so every row of it may repeat them.
     run.cost = row.number("cost_usd") if run.cost is None else run.cost
     if row.line == run.line:
-        run.tokens, run.seconds, run.clock = row.number("tokens"), row.number("seconds"), row.text("clock") or None
+        run.tokens, run.seconds, run.clock = (row.number("tokens"), row.number("seconds"), row.text("clock") or None)
         if (activated := row.text("activated").lower()) in VERDICTS:
             run.activated = VERDICTS[activated] == 1
 

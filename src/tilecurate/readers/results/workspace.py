@@ -1,6 +1,5 @@
 """skill-creator's workspaces: iteration-N/<eval>/<arm>/[run-N/][outputs/]grading.json."""
 
-
 import os
 import re
 from typing import Any, NamedTuple

@@ -12,6 +12,7 @@ _MOST_TEXTS = 40
 def add_fixtures(scenario: Scenario, place: str | None, install_at: str, files: Files) -> None:
     """Add a file, or every file of a folder. The first few small ones are read, to look for leaks."""
     if place is None:
+        scenario.missing_inputs = True
         return
     paths = [place] if os.path.isfile(place) else [p for inner in files.walk(place) for p in inner.paths()]
     known = {fixture.path for fixture in scenario.fixtures}

@@ -67,10 +67,10 @@ def _read_extras(scenario: Scenario, folder: Folder, files: Files) -> None:
             if place := values.text(fixture, "path"):
                 install_at = values.text(fixture, "installPath") or "."
                 add_fixtures(scenario, files.follow(folder.path, place, name), install_at, files)
-            scenario.needs_checkout |= fixture.get("type") == "commit"
+            scenario.missing_inputs |= fixture.get("type") == "commit"
     for name in ("resources", "inputs"):
         if name in folder.folders:
             add_fixtures(scenario, f"{folder.path}/{name}", name, files)
-    for name in ("claude.md", "agents.md"):
-        add_fixtures(scenario, folder.file(name), folder.files.get(name, ""), files)
+    for name in sorted(folder.files.keys() & {"claude.md", "agents.md"}):
+        add_fixtures(scenario, folder.file(name), folder.files[name], files)
     scenario.setup_scripts = [files.name(script) for script in dict.fromkeys(scripts) if script]

@@ -1,0 +1,145 @@
+"""Fit src/tilecurate/evidence/weights.json, and measure the diagnosis with each tile left out in turn.
+
+    python benchmarks/fit_diagnosis.py            # the figures in docs/measurements.md
+    python benchmarks/fit_diagnosis.py --write    # also store the weights fitted on every tile
+
+Needs ../shared. The figures come from the shared scorer's own `summarise`, given what `triage` reports.
+"""
+
+import argparse
+import json
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import labelled
+import numpy as np
+from score_diagnosis import CAUSES, FLOOR, cites, squash, summarise
+
+from tilecurate.evidence import leaks, owners, salvage, scoring
+from tilecurate.evidence.passages import Indexes
+from tilecurate.reports.data import scenario_data
+from tilecurate.workflows.inputs import Request, load
+from tilecurate.workflows.triage import examine
+
+# A statement of a leaking task that the label does not quote may well leak too.
+UNQUOTED_WEIGHT = 0.3
+
+
+class Examples:
+    """One question's rows: signs, answer, weight and tile."""
+
+    def __init__(self, penalty):
+        self.penalty, self.rows = penalty, []
+
+    def add(self, signs, answer, case, weight=1.0):
+        self.rows.append((signs, answer, weight, case.tile, case.label["id"]))
+
+    def fit(self, without):
+        """Logistic regression by Newton's method, with a ridge penalty on standardised signs."""
+        signs, answers, weights, *_ = zip(*(row for row in self.rows if row[3] != without), strict=True)
+        raw = np.array([list(each.values()) for each in signs], float)
+        mean, spread = raw.mean(0), raw.std(0) + 1e-9
+        x, y, w = np.c_[np.ones(len(raw)), (raw - mean) / spread], np.array(answers, float), np.array(weights)
+        ridge, beta = np.diag([1e-6] + [self.penalty] * raw.shape[1]), np.zeros(x.shape[1])
+        for _ in range(12):
+            p = 1 / (1 + np.exp(-x @ beta))
+            beta -= np.linalg.solve((x.T * (w * p * (1 - p))) @ x + ridge, x.T @ (w * (p - y)) + ridge @ beta)
+        slopes = beta[1:] / spread
+        fitted = {"bias": beta[0] - slopes @ mean} | dict(zip(signs[0], slopes, strict=True))
+        return {name: round(float(value), 3) for name, value in fitted.items()}
+
+
+def quotes_it(text, quotes):
+    text = squash(text)
+    return any(quote in text or (text in quote and len(text) > 15) for quote in map(squash, quotes))
+
+
+class Fitter:
+    def __init__(self, cases):
+        self.causes = [each for each in cases if each.expect in CAUSES]
+        self.statements = [leaks.statement_signs(each.case) for each in self.causes]
+        self.questions = defaultdict(lambda: Examples(3))
+        self.questions["statement"], self.questions["prescription"] = Examples(20), Examples(20)
+        for each, statements in zip(self.causes, self.statements, strict=True):
+            self._add_cause(each, statements)
+        for each in cases:
+            if each.expect.startswith("owner"):
+                self._add_owner(each)
+
+    def _add_cause(self, each, statements):
+        leaking = each.expect == "task-leak"
+        for statement, _, signs in statements:
+            quoted = quotes_it(statement.text, each.label.get("leak_quotes") or [])
+            self.questions["statement"].add(signs, quoted, each, UNQUOTED_WEIGHT if leaking and not quoted else 1)
+        if not leaking:
+            signs = salvage.generic_signs(each.case, each.case.demands)
+            self.questions["generic"].add(signs, each.expect == "generic-criteria", each)
+        wanted = [rule["quote"] for rule in each.label.get("prescriptions") or []]
+        if each.expect == "generic-criteria" and wanted:
+            for passage, signs in salvage.prescription_signs(each.case):
+                cited = {"evidence": [{"role": "prescription", "quote": passage.text}]}
+                self.questions["prescription"].add(signs, cites(cited, "prescription", wanted), each)
+
+    def _add_owner(self, each):
+        demand = next(d for d in each.case.demands if d.criterion.name == each.label["failing"])
+        if demand.passages:
+            self.questions["unprescribed"].add(
+                owners.unprescribed_signs(each.case, demand), each.expect == "owner-criteria", each
+            )
+            if each.expect != "owner-criteria":
+                signs = owners.no_occasion_signs(each.case, demand)
+                self.questions["no-occasion"].add(signs, each.expect == "owner-task", each)
+
+    def install(self, without=None):
+        """Fit on every tile but one. The task's score is built on its statements' scores, so it comes last."""
+        scoring.WEIGHTS.update({name: examples.fit(without) for name, examples in self.questions.items()})
+        tasks = Examples(3)
+        for each, statements in zip(self.causes, self.statements, strict=True):
+            found = [
+                leaks.Suspect(s, supplies, scoring.log_odds("statement", signs)) for s, supplies, signs in statements
+            ]
+            ranked = sorted(found, key=lambda suspect: -suspect.odds)
+            tasks.add(leaks.leak_signs(each.case, ranked, each.case.demands), each.expect == "task-leak", each)
+        scoring.WEIGHTS["leak"] = tasks.fit(without)
+
+
+class OneIndex(Indexes):
+    """Every case of a tile has the same text, so its index is built once."""
+
+    def __init__(self, index):
+        self.index = index
+
+    def of(self, tile, skill):
+        return self.index
+
+
+def triaged(each):
+    inputs = load(Request(str(each.folder), (str(each.folder / "results.csv"),), FLOOR))
+    (item,) = examine(inputs, OneIndex(each.case.index))
+    return scenario_data(item)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--write", action="store_true")
+    parser.add_argument("--scratch", help="keep the built cases here, to save time on the next call")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        cases = labelled.load(args.scratch or scratch)
+        fitter, reports = Fitter(cases), {}
+        for tile in sorted({each.tile for each in cases}):
+            fitter.install(without=tile)
+            reports |= {each.label["id"]: triaged(each) for each in cases if each.tile == tile}
+    for source in dict.fromkeys(each.source for each in cases):
+        labels = [each.label for each in cases if each.source == source]
+        print(source, json.dumps(summarise(labels, [reports[label["id"]] for label in labels])[1]))
+    if args.write:
+        fitter.install()
+        path = Path(scoring.__file__).with_name("weights.json")
+        path.write_text(json.dumps(dict(sorted(scoring.WEIGHTS.items())), indent=2) + "\n")
+    return cases, reports
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""The labelled diagnosis cases, read the way `triage` reads a tile. All labels are model-labelled.
+
+- `shared`: ../shared/data/diagnosis-cases.jsonl, on ten public tiles.
+- `published`: other scenarios of those tiles as their authors wrote them.
+- `edited`: more cases on those tiles, with a leak edited in or out, or criteria replaced or added.
+- `made-up`: ten tiles and their cases written for this project, under cases/.
+- `small`: sixteen more, each a skill of a few lines.
+"""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from tilecurate.evidence.demands import Case
+from tilecurate.evidence.passages import TileIndex
+from tilecurate.evidence.task import Task
+from tilecurate.readers.project import read_project
+from tilecurate.text.source import Splice, spliced
+
+HERE = Path(__file__).resolve().parent
+SHARED = HERE.parents[1] / "shared"
+sys.path.append(str(SHARED / "tools"))
+sys.dont_write_bytecode = True
+
+
+@dataclass
+class Labelled:
+    source: str
+    label: dict
+    folder: Path
+    case: Case
+
+    @property
+    def tile(self):
+        return self.label["tile"]
+
+    @property
+    def expect(self):
+        return self.label["expect"]
+
+
+def _lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
+
+
+def _on_public_tiles(tiles, published):
+    """These labels point into the public tiles by offset, so that none of their text is kept here."""
+    for label in _lines(HERE / "cases" / "on-public-tiles.jsonl"):
+        if label["id"].startswith("n-") != published:
+            continue
+        tile = tiles / label["tile"]
+        task = label.get("task") or (tile / label["base"] / "task.md").read_text()
+        label["task"] = task = spliced(task, [Splice(*each) for each in label.get("splices", [])])
+        label["leak_quotes"] = [task[start:end] for start, end in label.get("leaks_at", [])]
+        label["prescriptions"] = [
+            {"path": path, "quote": (tile / path).read_text()[start:end]}
+            for path, start, end in label.get("prescriptions_at", [])
+        ]
+        if "extra_criterion" in label:
+            label["failing"] = label["extra_criterion"]["name"]
+        elif "failing_at" in label:
+            checklist = (
+                label.get("checklist") or json.loads((tile / label["base"] / "criteria.json").read_text())["checklist"]
+            )
+            label["failing"] = checklist[label["failing_at"]]["name"]
+        yield label
+
+
+def load(scratch):
+    """Write each case as a tile under `scratch`, with the shared scorer's own builder, and read it."""
+    from score_diagnosis import build
+
+    tiles = SHARED / "data" / "tiles"
+    sources = {
+        "shared": (_lines(SHARED / "data" / "diagnosis-cases.jsonl"), tiles),
+        "published": (_on_public_tiles(tiles, published=True), tiles),
+        "edited": (_on_public_tiles(tiles, published=False), tiles),
+        "made-up": (_lines(HERE / "cases" / "made-up.jsonl"), HERE / "cases" / "tiles"),
+        "small": (_lines(HERE / "cases" / "small.jsonl"), HERE / "cases" / "tiles"),
+    }
+    indexes, found = {}, []
+    for source, (labels, home) in sources.items():
+        for label in labels:
+            folder = Path(scratch) / label["id"]
+            if not folder.exists():
+                build(label, home, folder)
+            (scenario,) = read_project(str(folder)).scenarios
+            if label["tile"] not in indexes:
+                indexes[label["tile"]] = TileIndex(scenario.tile.documents, [])
+            case = Case(scenario, Task(scenario, scenario.task), indexes[label["tile"]])
+            found.append(Labelled(source, label, folder, case))
+    return found

@@ -1,0 +1,147 @@
+"""Who owns a criterion that fails with the tile loaded: the skill, the task or the criteria."""
+
+import re
+from math import fsum
+from typing import Literal, NamedTuple
+
+from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.scoring import Signs, log_odds, probability
+from tilecurate.model.patch import Owner
+from tilecurate.text.terms import Terms, words
+
+PASSES = 0.8
+"""The part of a criterion's weight from which an arm counts as passing it."""
+
+Why = Literal[
+    "buried",
+    "not-activated",
+    "no-occasion",
+    "not-prescribed",
+    "contradicted",
+    "unaided",
+    "unseen",
+    "unknown",
+    "opinion",
+]
+
+_NEGATED = re.compile(
+    r"(?:\b(?:not|never|no|don't|avoid|instead of|rather than|without)\b|❌)([^;—.]*(?:\.\w[^;—.]*)*)", re.I
+)
+_CONVERSATION = re.compile(
+    r"\b(?:asks?|asked|tells?|told|prompts?|informs?|waits? for|confirms? with|announces?) (?:to )?the user\b"
+    r"|\bin (?:the |its )?(?:chat|conversation|transcript)\b|\b(?:reads|consults|loads|invokes) the [\w.-]* ?skill\b",
+    re.I,
+)
+_JUDGE_CANNOT_SEE = re.compile(
+    r"\b(?:cannot|can't|could not|unable to|no way to|not possible to) (?:be )?(?:verif|determin|observ|see|assess|confirm|tell)"
+    r"|\bno (?:transcript|conversation|chat|record of the)|\bonly (?:the )?(?:final |output )?files\b",
+    re.I,
+)
+_JUDGE_SAW_NO_OCCASION = re.compile(
+    r"\bnot applicable\b|\bN/A\b|\bno (?:opportunity|occasion|reason to)\b"
+    r"|\b(?:task|prompt|scenario|request) (?:did not|does not|didn't|doesn't|never) (?:ask|require|call|involve|mention)",
+    re.I,
+)
+
+
+class Observed(NamedTuple):
+    """One criterion in the results."""
+
+    baseline: float | None
+    with_context: float
+    reasoning: str
+
+
+class Fix(NamedTuple):
+    demand: Demand
+    owner: Owner | None
+    why: Why
+    confidence: float
+    lost: float = 0
+    """Points out of 100 that the with-context arm loses on it."""
+    share: float = 0
+    reasoning: str = ""
+
+
+def _negated(text: str) -> Terms:
+    return words(" ".join(_NEGATED.findall(text[:2000])))
+
+
+def _contradiction(case: Case, demand: Demand) -> float:
+    """How much of what the criterion asks for stands after a "never" in the tile's closest passage."""
+    if not demand.passages:
+        return 0
+    passage, wanted = demand.passages[0], demand.terms - _negated(demand.criterion.text)
+    if demand.forbids:
+        return 0
+    return case.index.mass(wanted & _negated(passage.text)) / (case.index.mass(demand.terms & passage.terms) + 0.3)
+
+
+def unprescribed_signs(case: Case, demand: Demand) -> Signs:
+    mass, known = case.index.mass, case.index.vocabulary
+    beyond = demand.terms - case.task.terms
+    return {
+        "the tile holds what it adds to the task": mass(beyond & demand.taught) / (mass(beyond) + 0.3),
+        "one passage holds it": demand.grounding,
+        "the tile never uses its words": mass(beyond - known) / demand.mass,
+        "the tile never uses its literal": bool((demand.literals & beyond) - known),
+        "the tile forbids it": _contradiction(case, demand),
+    }
+
+
+def no_occasion_signs(case: Case, demand: Demand) -> Signs:
+    mass, passage = case.index.mass, demand.passages[0]
+    others = [other for other in case.demands if other is not demand]
+    context = case.task.terms.union(*(other.terms for other in others))
+    sections = {id(each.section) for other in others for each in other.passages[:2]}
+    return {
+        "the scenario speaks of it": mass(demand.terms & context) / demand.mass,
+        "the task names its gist": mass(demand.named & case.task.terms) / (mass(demand.named) + 0.3),
+        "other criteria draw on its section": any(id(each.section) in sections for each in demand.passages),
+        "its file is about this task": case.affinity[passage.document],
+        "it is a plain instruction": fsum(each.force for each in demand.passages[:2]) / 2 + passage.force,
+        "it is in the skill or a rule": passage.document.role in ("skill", "rule"),
+        "it is only a sample": passage.block.kind == "code",
+        "the tile spells it out": min(4, demand.grounding * demand.mass),
+    }
+
+
+def owner_by_reading(case: Case, demand: Demand, has_occasion: bool = False) -> Fix:
+    if not case.index.passages:
+        return Fix(demand, None, "unknown", 0)
+    unprescribed = probability(log_odds("unprescribed", unprescribed_signs(case, demand))) if demand.passages else 0.9
+    idle = (
+        0
+        if has_occasion or not demand.passages
+        else probability(log_odds("no-occasion", no_occasion_signs(case, demand)))
+    )
+    contradicted = _contradiction(case, demand) > 0.4
+    return max(
+        Fix(demand, "criteria", "contradicted" if contradicted else "not-prescribed", unprescribed),
+        Fix(demand, "task", "no-occasion", (1 - unprescribed) * idle),
+        Fix(demand, "skill", "buried", (1 - unprescribed) * (1 - idle)),
+        key=lambda fix: fix.confidence,
+    )
+
+
+def is_out_of_sight(case: Case, demand: Demand) -> bool:
+    """Tessl's judge sees only files. The other harnesses show theirs the reply."""
+    sees_files_only = (case.scenario.file or "").lower().endswith("task.md")
+    return sees_files_only and _CONVERSATION.search(demand.criterion.text[:2000]) is not None
+
+
+def owner_of(case: Case, demand: Demand, seen: Observed) -> Fix:
+    """What the results show outranks what reading suggests."""
+    baseline, never_earned = seen.baseline or 0, not seen.baseline and not seen.with_context
+    if never_earned and (_JUDGE_CANNOT_SEE.search(seen.reasoning) or is_out_of_sight(case, demand)):
+        return Fix(demand, "criteria", "unseen", 0.8)
+    # An arm that sometimes earns all of it shows that the task gives occasion for it.
+    fix = owner_by_reading(case, demand, has_occasion=max(baseline, seen.with_context) > 0.5)
+    if baseline >= PASSES and fix.why != "contradicted":
+        return Fix(demand, "criteria", "unaided", 0.8)
+    if fix.owner in ("skill", "task") and _JUDGE_SAW_NO_OCCASION.search(seen.reasoning):
+        return Fix(demand, "task", "no-occasion", 0.8)
+    helped = seen.baseline is not None and seen.with_context >= baseline + 0.3
+    if helped and demand.passages and fix.owner != "skill" and fix.confidence < 0.85:
+        return Fix(demand, "skill", "buried", 0.6)  # the tile does teach it, only not reliably
+    return fix

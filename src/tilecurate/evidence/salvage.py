@@ -1,0 +1,139 @@
+"""The salvageable-replacement test: do the criteria grade the tile's specifics, and if not, what could they?"""
+
+from heapq import nlargest
+from math import fsum, log, log1p
+from typing import NamedTuple
+
+from tilecurate.evidence.demands import Case, Demand, shares
+from tilecurate.evidence.passages import Passage
+from tilecurate.evidence.scoring import Signs, log_odds, probability
+from tilecurate.text.terms import Terms
+
+_DOCUMENTS = 6
+_SHORTLIST = 40
+_ALREADY_GRADED = 0.62
+
+
+class Outputs(NamedTuple):
+    """The terms of each stored output, by arm."""
+
+    baseline: list[Terms]
+    with_context: list[Terms]
+
+
+class Prescription(NamedTuple):
+    passage: Passage
+    measured: Terms
+    """Its literals that with-context outputs hold and baseline outputs lack."""
+    odds: float
+
+    @property
+    def is_strong(self) -> bool:
+        return self.odds > -1.5
+
+
+def generic_signs(case: Case, demands: list[Demand]) -> Signs:
+    mass, task = case.index.mass, case.task
+    weighted = list(zip(demands, shares(demands), strict=True))
+    beyond = {d: mass((d.passages[0].terms & d.terms) - task.terms) if d.passages else 0 for d in demands}
+    best = sorted(beyond.values())[-2:]
+    return {
+        "weight on what only the tile says": fsum(w * (beyond[d] > 1.2) for d, w in weighted),
+        "depth of what only the tile says": fsum(w * min(beyond[d], 2.5) for d, w in weighted),
+        "the two most specific criteria": fsum(min(4, amount) for amount in best) / len(best),
+        "weight on the tile's literals": fsum(w * bool(d.literals & d.taught) for d, w in weighted),
+        "gist found in the tile": fsum(w * mass(d.named & d.taught) / (mass(d.named) + 0.3) for d, w in weighted),
+        "wording found in the tile": fsum(w * d.grounding for d, w in weighted),
+        "tells one technique from another": fsum(w * bool(d.cues & {"~not", "~contrast"}) for d, w in weighted),
+        "names a technique": fsum(w * bool(d.cues & {"~example", "~order"}) for d, w in weighted),
+        "criteria are vague": fsum(w * d.vague for d, w in weighted),
+        "asks only that something exists": fsum(w * bool(d.cues & {"~exists", "~requested"}) for d, w in weighted),
+    }
+
+
+def generic_score(case: Case, demands: list[Demand]) -> float:
+    return probability(log_odds("generic", generic_signs(case, demands)))
+
+
+def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
+    """The passages that this task gives occasion for, and that no criterion grades yet."""
+    index, task, mass = case.index, case.task, case.index.mass
+    subject = task.prose | case.graded
+    opening = set().union(*(statement.terms for statement in task.statements[:1]))
+    sections: dict[int, float] = {}
+    rough = []
+    for document in nlargest(_DOCUMENTS, case.affinity, key=case.affinity.__getitem__):
+        closeness, passages = case.affinity[document] ** 4, index.of_document[document]
+        prior = 2.5 * closeness - 0.7 * log(len(passages) + 1)
+        for passage in passages if closeness > 0.05 else ():
+            if passage.block.kind != "heading":
+                overlap = len(passage.terms & subject) + 2 * len(passage.heading_terms & subject)
+                rough.append((prior + 2 * passage.force + 0.7 * log1p(overlap), passage))
+    found: list[tuple[Passage, Signs]] = []
+    for _, passage in nlargest(_SHORTLIST, rough, key=lambda pair: pair[0]):
+        if is_graded(passage, case):
+            continue
+        if id(passage.section) not in sections:
+            sections[id(passage.section)] = mass(passage.section & subject)
+        document, kind = passage.document, passage.block.kind
+        new_literals = passage.literals - task.terms - case.graded
+        signs: Signs = {
+            "its file is about this task": case.affinity[document] ** 4,
+            "its file is long": log(len(index.of_document[document])),
+            "its section is about this task": log1p(sections[id(passage.section)]),
+            "its section is only about this task": sections[id(passage.section)] / (len(passage.section) + 5),
+            "its heading is about this task": log1p(mass(passage.heading_terms & subject)),
+            "speaks of what is graded": log1p(mass(passage.terms & case.graded)),
+            "speaks of the task": log1p(mass(passage.terms & task.terms)),
+            "speaks of the task's subject": log1p(mass(passage.terms & opening)),
+            "is a plain instruction": passage.force,
+            "is in the skill or a rule": document.role in ("skill", "rule"),
+            "quotes code": min(2, passage.text.count("`") / 2),
+            "has literals that nothing grades": min(2, len(new_literals)),
+            "the tile repeats those": min(4, max((len(index.postings[term]) for term in new_literals), default=0)),
+            "sets a limit": bool(passage.cues & {"~exact", "~not", "~contrast"}),
+            "is a list item": kind == "item",
+            "is a sample": kind == "code",
+            "is an aside": passage.aside or passage.text.endswith(":"),
+            "says much": log(len(passage.terms)),
+        }
+        found.append((passage, signs))
+    return found
+
+
+def is_graded(passage: Passage, case: Case) -> bool:
+    mass = case.index.mass
+    covered = passage.terms & case.graded
+    if passage.literals - covered:
+        return False
+    return (bool(passage.literals) and len(covered) > 2) or mass(covered) >= _ALREADY_GRADED * mass(passage.terms)
+
+
+def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> list[Prescription]:
+    """The best replacements for a generic criterion, no two saying the same."""
+    ranked = []
+    for passage, signs in prescription_signs(case):
+        odds, measured = log_odds("prescription", signs), set[str]()
+        if any(len(passage.terms & known) >= 0.7 * len(passage.terms) for known in case.index.reminders):
+            odds -= 2
+        if outputs and (unprompted := passage.literals - case.task.terms):
+            # Part (c) of the test, measured: baseline must not already do it.
+            in_baseline = set().union(*(unprompted & each for each in outputs.baseline))
+            if in_baseline == unprompted:
+                continue
+            measured = unprompted.intersection(*outputs.with_context) - in_baseline
+        ranked.append(Prescription(passage, measured, odds + 3 * bool(measured)))
+    chosen: list[Prescription] = []
+    for candidate in sorted(ranked, key=lambda each: -each.odds):
+        said = candidate.passage.terms
+        if len(chosen) < most and all(len(said & other.passage.terms) < 0.6 * len(said) for other in chosen):
+            chosen.append(candidate)
+    return chosen
+
+
+def what_the_tile_says(demands: list[Demand]) -> list[Passage]:
+    """The tile's own words for these criteria. Retiring a scenario has to quote them."""
+    grounded = [d for d in demands if d.passages and (d.specificity >= 0.5 or d.grounding >= 0.3)]
+    grounded.sort(key=lambda demand: -(demand.specificity + demand.grounding) * demand.criterion.weight)
+    best = (next((p for p in demand.passages if p.block.kind != "heading"), demand.passages[0]) for demand in grounded)
+    return list(dict.fromkeys(best))

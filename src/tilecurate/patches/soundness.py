@@ -1,0 +1,100 @@
+"""The checks that every patch must pass, whether the rules wrote it or a second opinion did."""
+
+import re
+from dataclasses import replace
+
+from tilecurate.evidence import leaks
+from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.reading import LEAKS, Reading
+from tilecurate.evidence.task import Task
+from tilecurate.model.patch import Unwritable
+from tilecurate.model.tile import Criterion
+from tilecurate.templating import say
+from tilecurate.text.display import listed, one_line
+from tilecurate.text.fields import PlainField
+from tilecurate.text.source import Source
+from tilecurate.text.terms import Terms, literals
+
+FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?![.(]\w|\()")
+_PLACEHOLDER = re.compile(r"\b(?:TODO|TBD|FIXME)\b|<(?:insert|fill|your)\b|\[(?:insert|fill)\b", re.I)
+_LEAST_KEPT = 0.35
+
+
+def reread(reading: Reading, task: str, fixtures: dict[str, str] | None = None) -> Reading:
+    """The same reading, of the scenario with this task."""
+    case, fixtures = reading.case, fixtures or {}
+    field = PlainField(Source(case.task.field.source.path, task))
+    texts = [Source(each.path, fixtures.get(each.path, each.text)) for each in case.scenario.fixture_texts]
+    scenario = replace(case.scenario, task=field, fixture_texts=texts)
+    changed = Case(scenario, Task(scenario, field), case.index)
+    passed = {demand.criterion for demand in reading.passed}
+    return Reading(changed, [demand for demand in changed.demands if demand.criterion in passed])
+
+
+def needed_literals(case: Case) -> Terms:
+    """Names that the criteria use and that only the task can supply."""
+    return literals(case.graded & case.task.prose) - case.index.vocabulary
+
+
+def needed_files(case: Case) -> set[str]:
+    """Files that the task names as inputs or deliverables, unless the name is the tile's own convention."""
+    graded = " ".join(demand.criterion.text for demand in case.demands)
+    return {
+        name
+        for statement in case.task.statements
+        if statement.part in ("situation", "deliverable")
+        for name in FILE_NAME.findall(statement.text[:2000])
+        if (statement.part == "deliverable" and statement.text.lstrip("*`").startswith(name))
+        or (f"={name.lower()}" not in case.index.vocabulary and (statement.part == "deliverable" or name in graded))
+    }
+
+
+def check_task(before: Reading, after: Reading, most_leak: float = LEAKS) -> None:
+    old, new = before.case.task, after.case.task
+    lost = [name for name in sorted(needed_files(before.case)) if name not in new.field.text]
+    lost += sorted({block.file for block in old.blocks if block.file} - {block.file for block in new.blocks})
+    lost += sorted(term[1:] for term in needed_literals(before.case) - new.terms if not is_the_tiles(term, before.case))
+    if lost:
+        raise Unwritable(say("patch.loses_input", names=listed(lost)))
+    if _prose_length(new) < _LEAST_KEPT * _prose_length(old) or not _prose_length(new):
+        raise Unwritable(say("patch.mostly_leak"))
+    check_no_placeholder(old.field.text, new.field.text)
+    if after.leak_score_of_passed >= most_leak:
+        worst = after.leaks[0].statement
+        raise Unwritable(say("patch.still_leaks", quote=one_line(worst.text, 110)))
+
+
+def is_the_tiles(literal: str, case: Case) -> bool:
+    """Whether it is built on one of the tile's own, such as its host name with this task's region."""
+    return any(len(known) > 5 and known[1:] in literal for known in literals(case.graded & case.index.vocabulary))
+
+
+def _prose_length(task: Task) -> int:
+    return sum(len(each.text) for each in task.statements if each.part in ("situation", "deliverable"))
+
+
+def check_no_placeholder(old: str, new: str) -> None:
+    if len(_PLACEHOLDER.findall(new)) > len(_PLACEHOLDER.findall(old)):
+        raise Unwritable(say("patch.placeholder"))
+
+
+def _alone(case: Case, criterion: Criterion) -> Case:
+    return Case(replace(case.scenario, criteria=[criterion]), case.task, case.index)
+
+
+def check_from_tile(case: Case, criterion: Criterion) -> Demand:
+    (demand,) = _alone(case, criterion).demands
+    if demand.specificity < 0.4 and demand.grounding < 0.5:
+        raise Unwritable(say("patch.not_from_tile", name=one_line(criterion.name, 60)))
+    check_no_placeholder(" ".join(passage.text for passage in demand.passages), criterion.text)
+    return demand
+
+
+def check_criterion(case: Case, criterion: Criterion) -> None:
+    """It comes from the tile, and the task does not already give it away."""
+    demand, alone = check_from_tile(case, criterion), _alone(case, criterion)
+    unprompted = case.index.mass(demand.taught - case.task.terms) / case.index.mass(demand.taught)
+    if unprompted < 0.3 or (
+        unprompted < 0.55 and leaks.leak_score(alone, leaks.suspects(alone), alone.demands) >= 0.75
+    ):
+        raise Unwritable(say("patch.would_leak", name=one_line(criterion.name, 60)))

@@ -1,0 +1,1 @@
+"""Second opinions: the questions, and the checks that an answer must pass whoever gave it."""

@@ -1,7 +1,10 @@
 """Reading a project and its results, which every command starts with."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from tilecurate.errors import InputError, Problem
 from tilecurate.lift.floor import Floor, same_model
@@ -16,6 +19,9 @@ from tilecurate.readers.reconcile import reconcile
 from tilecurate.readers.result_files import Origin, ResultFiles
 from tilecurate.readers.results.context import Context
 from tilecurate.readers.scenario_settings import apply_scenario_settings
+
+if TYPE_CHECKING:
+    from tilecurate.model.stored import StoredExperiment
 
 
 class Request(NamedTuple):
@@ -41,11 +47,21 @@ class Inputs:
     corrections: int = 0
     canaries: list[Canary] = field(default_factory=list)
     measured: Measured = field(default_factory=dict)
+    experiments: dict[str, list[StoredExperiment]] = field(default_factory=dict)
+    """By scenario path, oldest first."""
     floor: Floor = field(init=False)
 
     @property
     def scenarios(self) -> list[Scenario]:
         return [scenario for scenario in self.project.scenarios if self.project.covers(scenario)]
+
+    @cached_property
+    def by_path(self) -> dict[str, Scenario]:
+        return {scenario.path: scenario for scenario in self.project.scenarios if scenario.defined}
+
+    @cached_property
+    def priced_runs(self) -> list[Run]:
+        return [run for runs in self.runs.values() for run in runs if run.cost]
 
     @property
     def problems(self) -> list[Problem]:
@@ -57,9 +73,11 @@ class Inputs:
         return list(dict.fromkeys(run.subject.origin for run in found if run.unfinished))
 
 
-def load(request: Request, *, timings: bool = False, results_optional: bool = False) -> Inputs:
+def load(
+    request: Request, *, timings: bool = False, results_optional: bool = False, tile_optional: bool = False
+) -> Inputs:
     """With `results_optional`, results that the user did not name lend only their names and assertions."""
-    project = read_project(request.tile)
+    project = read_project(request.tile, search=not (tile_optional and request.results))
     inputs = Inputs(request, project, Files(project.root, project.boundary, project.problems))
     if results_optional and not request.results:
         _borrow_definitions(inputs)
@@ -88,7 +106,12 @@ def _read_results(inputs: Inputs, context: Context) -> None:
     if not inputs.request.results:
         found.read_usual(project)
     for folder in dict.fromkeys(["", *(tile.path for tile in project.tiles)]):
-        found.read_store(inputs.files.existing(f"{project.root}/{folder}".rstrip("/"), ".tilecurate/runs"))
+        if store := inputs.files.existing(f"{project.root}/{folder}".rstrip("/"), ".tilecurate"):
+            from tilecurate.readers.results.stored import read_experiments  # imports pydantic
+
+            found.read_store(inputs.files.existing(store, "runs"))
+            for experiment in read_experiments(store, inputs.files):
+                inputs.experiments.setdefault(f"{folder}/{experiment.scenario}".lstrip("/"), []).append(experiment)
     inputs.origins = found.origins
     inputs.recorded = inputs.runs = match_runs(project, found.runs)
     project.problems += apply_scenario_settings(project.scenarios)

@@ -1,0 +1,63 @@
+"""The command line: one module a command, and one error boundary.
+
+Commands import their workflow when they run, so that each waits only for what it uses.
+"""
+
+import gc
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from tilecurate import __version__
+from tilecurate.cli.audit import audit
+from tilecurate.cli.lock import lock
+from tilecurate.cli.recheck import recheck
+from tilecurate.cli.regrade import regrade
+from tilecurate.cli.review import review
+from tilecurate.cli.triage import triage
+from tilecurate.cli.verify import verify
+from tilecurate.errors import InputError
+from tilecurate.text.display import inert
+
+app = typer.Typer(
+    name="tilecurate",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (triage, review, audit, lock, recheck, verify, regrade):
+    app.command()(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tilecurate {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find out why an eval scenario shows no lift, and get the fix as a git branch."""
+
+
+def main() -> None:
+    # Nearly everything that is read lives until the end, so looking for garbage often only costs time.
+    gc.set_threshold(500_000)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="tilecurate")
+    except BrokenPipeError:
+        os._exit(141)
+    except (InputError, OSError) as error:
+        print(f"error: {inert(str(error))}", file=sys.stderr)
+        sys.exit(2)
+    finally:
+        gc.freeze()  # spares the interpreter a last collection on its way out

@@ -1,0 +1,65 @@
+from typing import Annotated
+
+import typer
+
+from tilecurate.cli import options as o
+from tilecurate.cli.output import as_json, check_writable, warn, write, write_view
+
+
+def triage(
+    tile: o.Tile = None,
+    results: o.Results = None,
+    floor: o.Floor = None,
+    solver: o.Solver = None,
+    arms: o.Arms = None,
+    corrections: o.Corrections = None,
+    diff: o.Diff = False,
+    branches: o.Branches = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 if any action is not keep.")] = False,
+    advisor: o.Advisor = None,
+    runner: o.Runner = None,
+    questions: o.Questions = None,
+    opinions: o.Opinions = None,
+    form: o.PagedFormat = o.PageFormat.text,
+    output: o.Output = None,
+) -> None:
+    """Lift, cause, action and patch for each scenario."""
+    from tilecurate.cli.opinions import consult
+    from tilecurate.reports.data import triage_report
+    from tilecurate.workflows.inputs import Request, load, require_scenarios
+    from tilecurate.workflows.triage import by_attention, examine
+
+    check_writable(output)
+    check_writable(questions)
+    inputs = load(Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=form == "html")
+    require_scenarios(inputs)
+    items = examine(inputs)
+    consult(items, inputs, advisor, runner, questions, opinions)
+    items = by_attention(items, inputs)
+    if diff or branches or form == "html":
+        from tilecurate.workflows.patching import deliver
+
+        deliver(items, inputs, branches)
+    report = triage_report(items, inputs)
+    warn(inputs.problems)
+    if form == "json":
+        write(as_json(report), output)
+    elif form == "html":
+        from tilecurate.reports.page import render_page
+
+        write(render_page(inputs, report, items), output)
+    else:
+        from tilecurate.reports.views import triage_view
+
+        given = {
+            "--results": results,
+            "--floor": floor,
+            "--solver": solver,
+            "--arms": arms,
+            "--corrections": corrections,
+        }
+        command = o.CommandLine(
+            "triage", tile, {**given, "--advisor": advisor, "--runner": runner, "--opinions": opinions}
+        )
+        write_view("triage", form, output, triage_view(report, command, diff, branches))
+    raise typer.Exit(check and any(item.verdict.action != "keep" for item in items))

@@ -1,0 +1,77 @@
+"""Making each verdict's patch, and showing it as a diff or writing it as a branch."""
+
+from tilecurate import limits
+from tilecurate.errors import InputError
+from tilecurate.model.patch import PATCHED, Patch, Unwritable
+from tilecurate.patches import make_patch
+from tilecurate.patches.retire import Suite
+from tilecurate.patches.skill import Placements
+from tilecurate.templating import render
+from tilecurate.text.display import one_line, wrapped
+from tilecurate.text.source import Source
+from tilecurate.vcs.branch_names import PREFIX, safe_names
+from tilecurate.workflows.inputs import Inputs
+from tilecurate.workflows.triage import Item
+
+
+def deliver(items: list[Item], inputs: Inputs, as_branches: bool) -> None:
+    make_patches(items, inputs)
+    if as_branches:
+        _write_branches(items, inputs)
+
+
+def make_patches(items: list[Item], inputs: Inputs) -> None:
+    placements, suite = Placements(), Suite(inputs.project.scenarios)
+    # By name, so that the place a line is added does not depend on this run's scores.
+    for item in sorted(items, key=lambda item: item.scenario.name):
+        if item.verdict.action in PATCHED:
+            try:
+                offered = item.reword(placements) if item.reword else None
+                patch = item.delivery.patch = offered or make_patch(item.facts, item.verdict, placements, suite)
+                item.delivery.diff = patch.diff(_removed(patch, inputs))
+            except Unwritable as reason:
+                item.delivery.unwritten = str(reason)
+
+
+def _removed(patch: Patch, inputs: Inputs) -> list[Source]:
+    found, files = [], inputs.files
+    for name in patch.removals:
+        top = f"{files.root}/{name}"
+        for path in [top] if name.endswith(".md") else [path for folder in files.walk(top) for path in folder.paths()]:
+            try:
+                found.append(files.source(path, limits.OUTPUT_BYTES))
+            except InputError:
+                found.append(Source(files.name(path), "(too large to show)\n"))
+    return found
+
+
+def _write_branches(items: list[Item], inputs: Inputs) -> None:
+    from tilecurate.vcs import branches  # GitPython takes 70 ms to import
+
+    names = safe_names([scenario.name for scenario in inputs.project.scenarios])
+    proposals = {
+        item: branches.Proposal(
+            f"{PREFIX}/{item.verdict.action}/{names[item.scenario.name]}", patch, _message(item, patch)
+        )
+        for item in items
+        if (patch := item.delivery.patch)
+    }
+    written = branches.write_branches(inputs.project.root, list(proposals.values()))
+    for item, proposal in proposals.items():
+        item.delivery.status, reason = written[proposal.branch]
+        if reason:
+            item.delivery.skipped = f"{proposal.branch} was not written: {reason}."
+        else:
+            item.delivery.branch = proposal.branch
+
+
+def _message(item: Item, patch: Patch) -> str:
+    lead = item.facts.lead
+    return render(
+        "commit.txt.j2",
+        item=item,
+        patch=patch,
+        lead=lead if lead and lead.lift and lead.current else None,
+        line=one_line,
+        wrap=lambda text, first="": wrapped(one_line(text, 400), 72, first, " " * len(first)),
+    )

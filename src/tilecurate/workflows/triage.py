@@ -1,0 +1,200 @@
+"""From what was read to a verdict for each scenario."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from tilecurate.diagnosis import Facts, Verdict, decide
+from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.passages import Indexes
+from tilecurate.evidence.reading import Reading, read
+from tilecurate.evidence.salvage import Outputs
+from tilecurate.evidence.task import Task
+from tilecurate.model.lift import Series
+from tilecurate.model.patch import Action, Patch
+from tilecurate.model.runs import ARMS
+from tilecurate.model.tile import Scenario
+from tilecurate.readers.outputs import read_outputs
+from tilecurate.templating import say
+from tilecurate.text.display import count, listed
+from tilecurate.text.source import Span
+from tilecurate.text.terms import words
+from tilecurate.workflows.inputs import Inputs
+
+if TYPE_CHECKING:
+    from tilecurate.patches.skill import Placements
+
+ATTENTION: tuple[Action, ...] = ("fix-skill", "fix-task", "rewrite-criteria", "retire", "decide", "recheck", "keep")
+
+
+class Evidence(NamedTuple):
+    role: Literal["leak", "prescription", "criterion"]
+    span: Span
+
+
+@dataclass
+class Delivery:
+    """What became of a scenario's patch."""
+
+    patch: Patch | None = None
+    diff: str = ""
+    unwritten: str | None = None
+    """What a person has to write, where there is no patch."""
+    branch: str | None = None
+    status: str | None = None
+    skipped: str | None = None
+
+
+@dataclass(eq=False)
+class Item:
+    facts: Facts
+    verdict: Verdict
+    author: str = "rules"
+    """Whose diagnosis it is: the rules', an experiment's, or a second opinion's."""
+    remarks: list[str] = field(default_factory=list)
+    reword: Callable[[Placements], Patch | None] | None = None
+    """Gives a second opinion's own patch, if it has one that passes the checks."""
+    delivery: Delivery = field(default_factory=Delivery)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.facts.scenario
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        """The strongest first."""
+        reading, verdict = self.facts.reading, self.verdict
+        if not reading:
+            return []
+        found: list[Evidence] = []
+        if verdict.rule == "not_activated":
+            skills = [skill for skill in self.scenario.tile.skills if skill.name == reading.case.skill]
+            return [Evidence("prescription", skill.description.whole()) for skill in skills[:1] if skill.description]
+        for fix in [fix for fix in reading.fixes if verdict.owner and fix.owner == verdict.owner][:3]:
+            quoted = fix.demand.passages[:1] if fix.why not in ("not-prescribed", "unseen") else []
+            found += _criteria([fix.demand]) + [Evidence("prescription", passage.span) for passage in quoted]
+        if verdict.cause == "task-leak":
+            found += [Evidence("leak", suspect.statement.span) for suspect in reading.leaks[:5]]
+            found += _criteria([supply.demand for suspect in reading.leaks[:2] for supply in suspect.gives[:1]])
+        elif verdict.cause == "generic-criteria" or verdict.rule == "open":
+            found += [Evidence("prescription", each.passage.span) for each in reading.prescriptions[:4]]
+            found += _criteria(sorted(reading.passed, key=lambda demand: (not demand.vague, demand.specificity))[:2])
+        elif verdict.cause == "universal-competence":
+            found += [Evidence("prescription", passage.span) for passage in reading.tile_says[:3]]
+            found += _criteria([each for each in reading.passed if set(reading.tile_says[:1]) & set(each.passages)][:2])
+        elif verdict.rule == "universal_refusal":
+            found += _criteria(sorted(reading.passed, key=lambda demand: -demand.criterion.weight)[:2])
+        return list(dict.fromkeys(found))
+
+    @property
+    def notes(self) -> list[str]:
+        lead, reading, notes = self.facts.lead, self.facts.reading, list(self.remarks)
+        if not lead:
+            return notes
+        if self.verdict.action == "retire":
+            version = lead.setup.version
+            notes.append(say("verdict.note_version", version=version) if version else say("verdict.note_unversioned"))
+        elif lead.outdated and self.verdict.rule != "tile_changed":
+            notes.append(say("verdict.note_outdated"))
+        if lead.lift and (unscored := sum(run.score is None for run in lead.runs)):
+            notes.append(say("verdict.note_unscored", runs=count(unscored, "run")))
+        if lead.lift and lead.gain_over_previous is not None:
+            notes.append(say("verdict.note_previous", gain=lead.gain_over_previous))
+        if (
+            reading
+            and self.verdict.cause == "generic-criteria"
+            and (shown := reading.prescriptions[:1])
+            and shown[0].measured
+        ):
+            notes.append(say("verdict.note_measured", literals=listed(sorted(term[1:] for term in shown[0].measured))))
+        return notes
+
+
+def _criteria(demands: list[Demand]) -> list[Evidence]:
+    return [Evidence("criterion", span) for demand in demands if (span := demand.span)]
+
+
+def case_of(scenario: Scenario, indexes: Indexes) -> Case | None:
+    if not scenario.task or not scenario.criteria or scenario.problem:
+        return None
+    return Case(scenario, Task(scenario, scenario.task), indexes.of(scenario.tile, scenario.skill))
+
+
+def examine(inputs: Inputs, indexes: Indexes | None = None, scenarios: list[Scenario] | None = None) -> list[Item]:
+    """A verdict for each scenario, in the suite's order."""
+    indexes, items = indexes or Indexes(), []
+    for scenario in inputs.scenarios if scenarios is None else scenarios:
+        lead = inputs.floor.lead(scenario)
+        others = [series for series in inputs.measured.get(scenario, []) if series is not lead]
+        facts = Facts(scenario, inputs.floor.of(scenario), lead, others)
+        if case := case_of(scenario, indexes):
+            facts.reading = read(case, lead)
+            facts.reading.outputs = (
+                _outputs(lead, inputs) if facts.reading.measured and not facts.reading.strict else None
+            )
+        remarks = _apply_experiments(facts.reading, inputs) if facts.reading else []
+        author = "experiment" if facts.reading and (facts.reading.ruled_in or facts.reading.ruled_out) else "rules"
+        items.append(Item(facts, decide(facts), author, remarks))
+    return items
+
+
+def _outputs(lead: Series | None, inputs: Inputs) -> Outputs | None:
+    if not lead:
+        return None
+    baseline, with_context = (
+        [
+            words(" ".join(read_outputs(run, inputs.files).values()))
+            for run in lead.scored(arm)
+            if run.outputs or run.answer
+        ]
+        for arm in ARMS
+    )
+    return Outputs(baseline, with_context) if any(baseline) and any(with_context) else None
+
+
+def _apply_experiments(reading: Reading, inputs: Inputs) -> list[str]:
+    """The latest outcome for each hypothesis, while the scenario and the tile are as they were tested."""
+    scenario, remarks = reading.case.scenario, []
+    latest = {
+        experiment.hypothesis: experiment
+        for experiment in inputs.experiments.get(scenario.lasting_path, [])
+        if (experiment.fingerprint, experiment.tile_hash) == (scenario.fingerprint, scenario.tile.version)
+    }
+    for hypothesis, experiment in latest.items():
+        remarks.append(
+            say(
+                "verdict.note_experiment", hypothesis=hypothesis, outcome=experiment.outcome, summary=experiment.summary
+            )
+        )
+        if experiment.outcome == "refuted":
+            reading.ruled_out.add(hypothesis)
+        elif experiment.outcome == "confirmed" and hypothesis in ("task-leak", "generic-criteria"):
+            reading.ruled_in = "task-leak" if hypothesis == "task-leak" else "generic-criteria"
+    return remarks
+
+
+def by_attention(items: list[Item], inputs: Inputs) -> list[Item]:
+    """What needs doing first, first. Also says where the retirements together would leave a skill untested."""
+    skills = {item.scenario: item.facts.reading.case.skill for item in items if item.facts.reading}
+    retiring = {item.scenario for item in items if item.verdict.action == "retire"}
+    if retiring:
+        indexes = Indexes()
+        unread = [each for each in inputs.project.scenarios if each not in skills and each.defined]
+        skills |= {each: case.skill if (case := case_of(each, indexes)) else each.skill for each in unread}
+        staying = Counter((each.tile, skill) for each, skill in skills.items() if each not in retiring)
+        for item in items:
+            if (
+                item.scenario in retiring
+                and skills[item.scenario]
+                and not staying[item.scenario.tile, skills[item.scenario]]
+            ):
+                item.remarks.append(say("verdict.note_last_scenario", skill=skills[item.scenario]))
+
+    def urgency(item: Item) -> tuple[int, float]:
+        lift = item.facts.lead and item.facts.lead.lift
+        return ATTENTION.index(item.verdict.action), lift.points if lift else 0
+
+    return sorted(items, key=urgency)

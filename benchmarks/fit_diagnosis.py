@@ -17,13 +17,15 @@ import numpy as np
 from score_diagnosis import CAUSES, FLOOR, cites, squash, summarise
 
 from tilecurate.evidence import leaks, owners, salvage, scoring
-from tilecurate.evidence.passages import Indexes
+from tilecurate.evidence.index import Indexes
 from tilecurate.reports.data import scenario_data
 from tilecurate.workflows.inputs import Request, load
 from tilecurate.workflows.triage import examine
 
 # A statement of a leaking task that the label does not quote may well leak too.
 UNQUOTED_WEIGHT = 0.3
+# Nearly half of the published leaks are one tile's titles, which would otherwise set the weights alone.
+TRUST = {"published": 0.35}
 
 
 class Examples:
@@ -100,7 +102,12 @@ class Fitter:
                 leaks.Suspect(s, supplies, scoring.log_odds("statement", signs)) for s, supplies, signs in statements
             ]
             ranked = sorted(found, key=lambda suspect: -suspect.odds)
-            tasks.add(leaks.leak_signs(each.case, ranked, each.case.demands), each.expect == "task-leak", each)
+            tasks.add(
+                leaks.leak_signs(each.case, ranked, each.case.demands),
+                each.expect == "task-leak",
+                each,
+                TRUST.get(each.source, 1),
+            )
         scoring.WEIGHTS["leak"] = tasks.fit(without)
 
 

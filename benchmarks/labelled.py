@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tilecurate.evidence.demands import Case
-from tilecurate.evidence.passages import TileIndex
+from tilecurate.evidence.index import TileIndex
 from tilecurate.evidence.task import Task
 from tilecurate.readers.project import read_project
 from tilecurate.text.source import Splice, spliced

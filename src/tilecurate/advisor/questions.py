@@ -47,8 +47,7 @@ def question(reading: Reading) -> dict[str, Any]:
 def _tile_text(reading: Reading) -> list[dict[str, str]]:
     """The closest file whole, if it is short enough, and the passages that bear on the criteria from the others."""
     case = reading.case
-    closest = max(case.affinity, key=case.affinity.__getitem__, default=None)
-    whole = [closest] if closest and len(closest.source.text) <= _WHOLE_FILE else []
+    whole = [case.closest] if case.closest and len(case.closest.source.text) <= _WHOLE_FILE else []
     passages = [passage for demand in case.demands for passage in demand.passages[:2]]
     passages += [each.passage for each in reading.prescriptions]
     return [{"path": each.source.path, "text": each.source.text} for each in whole] + [

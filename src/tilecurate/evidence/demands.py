@@ -1,9 +1,12 @@
 """What each criterion really asks for, and where the tile asks for the same."""
 
 import re
+from collections import Counter
 from functools import cached_property
+from itertools import chain
 
-from tilecurate.evidence.passages import Passage, TileIndex
+from tilecurate.evidence.index import TileIndex
+from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.task import Task
 from tilecurate.model.tile import Criterion, Document, Scenario
 from tilecurate.text.source import Span
@@ -11,6 +14,7 @@ from tilecurate.text.terms import MARKERS, Terms, literals, terms
 
 _PATTERN = re.compile(r"matches the (?:pattern|regex\w*):?\s*(.*)", re.I | re.S)
 _REGEX_SYNTAX = re.compile(r"\(\?[a-z]*:?\)?|\\[bsSdDwWn]|\[[^\]]{0,40}\]|\{\d*,?\d*\}|(?<!\\)[|()?*+^]|\.[*+]")
+_QUOTES_A_WORD = re.compile(r"^[\w ]{0,30}(?:contains|includes|mentions) [\"'`][^\"'`]+[\"'`][^\"'`]{0,25}$")
 _PROHIBITION = re.compile(
     r"(?:^|\b)(?:(?:does|do|did|is|are|was|were|must|should|has|have)(?: not|n't)|never|avoids?)\b|^no\b", re.I
 )
@@ -33,6 +37,9 @@ class Demand:
         # Without a name that says anything, the description has to be the gist.
         self.named = self.named if self.named & self.cues else self.terms
         self.literals = literals(self.terms)
+        self.is_verbatim = bool(self.pattern or _QUOTES_A_WORD.search(text))
+        """It looks for a string, so its terms are all there is to it."""
+        self.vague = self.vague and not self.is_verbatim
         self.passages: list[Passage] = []
         """Where the tile says the same, closest first."""
         self.mass = 0.0
@@ -62,6 +69,8 @@ class Demand:
         self.passages = [passage for passage, _ in found]
         self.grounding = found[0][1] / self.mass if found else 0
         self.specificity = min(1, self.grounding * self.mass / 2.5)
+        if self.is_verbatim:
+            self.specificity = max(self.specificity, self.grounding * (1 if self.literals else 0.5))
         self.taught = {term for passage in self.passages for term in passage.terms & self.terms}
 
 
@@ -72,14 +81,21 @@ class Case:
         self.scenario, self.task, self.index = scenario, task, index
         self.demands = [Demand(criterion) for criterion in scenario.criteria]
         self.graded: Terms = set().union(*(demand.terms for demand in self.demands))
-        self.affinity = index.affinity(task.prose | self.graded)
+        self.graded_by = Counter(chain(*(demand.terms for demand in self.demands)))
+        self.mentions = task.uses.copy()
+        """How often the scenario says each term; its first statement counts three times."""
+        self.mentions.update(
+            chain(*(demand.terms for demand in self.demands), *(each.terms for each in task.statements[:1] * 2))
+        )
+        self.affinity = index.affinity(self.mentions)
+        self.closest = max(self.affinity, key=self.affinity.__getitem__, default=None)
         for demand in self.demands:
             demand.ground(index, self.affinity)
 
     @cached_property
     def nearby(self) -> Terms:
         """The vocabulary of the documents that this scenario is about."""
-        return self.index.vocabulary_of([document for document, score in self.affinity.items() if score > 0.7])
+        return self.index.vocabulary_of([document for document, score in self.affinity.items() if score > 0.6])
 
     @property
     def skills_tested(self) -> set[str | None]:

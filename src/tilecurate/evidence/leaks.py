@@ -6,23 +6,25 @@ of the task, and when the statement instructs rather than describes.
 """
 
 import re
-from collections import Counter
 from math import fsum, log, log1p, sqrt
 from typing import Literal, NamedTuple
 
 from tilecurate.evidence.demands import Case, Demand, shares
 from tilecurate.evidence.passages import is_imperative
+from tilecurate.evidence.salvage import generic_score
 from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.evidence.task import Statement
-from tilecurate.text.terms import Terms
+from tilecurate.text.terms import Terms, words
 
 LeakKind = Literal["title", "annotation", "agent-notes", "literal", "steps", "output-spec", "paraphrase"]
 
 _INSTRUCTING = {"~must", "~contrast", "~advice"}
 _CONSTRAINING = {"~not", "~exact", "~must", "~contrast", "~order", "~restraint", "~if", "~because"}
 _FILE_NAME = re.compile(r"\w\.[a-z]{1,4}(?:[`\s]|$)")
+_PATH = re.compile(
+    r"(?<![\w/<>.-])[\w/<>.-]+\.(?:md|py|rb|exs?|[jt]sx?|go|rs|java|kt|cs|ya?ml|json|xml|sql|tf|toml|txt|sh|cfg|html|css|erb)\b"
+)
 _PROPER_NOUN = re.compile(r"[a-z,] [A-Z][a-z]")
-_NO_STATEMENT = -8.0
 
 
 class Supply(NamedTuple):
@@ -80,23 +82,26 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
     """Every statement that shares something with a criterion or with the tile's wording of one."""
     task, rarity, demands = case.task, case.index.rarity, case.demands
     weights = dict(zip(demands, shares(demands), strict=True))
-    graded_by = Counter(term for demand in demands for term in demand.terms)
     passages = {passage: demand.grounding for demand in demands for passage in demand.passages}
     passage_masses = {passage: case.index.mass(passage.terms) + 2 for passage in passages}
     relevant = task.prose & case.graded.union(*(passage.terms for passage in passages))
     # A term that the task repeats, or that its inputs hold, is its subject and not a hint.
     news = {term: rarity[term] / task.uses[term] ** 0.7 * (0.4 if term in task.inputs else 1) for term in relevant}
-    worth = {term: news[term] / graded_by[term] ** 0.3 for term in relevant & case.graded}
+    worth = {term: news[term] / case.graded_by[term] ** 0.3 for term in relevant & case.graded}
     said_once = {term for term in worth if task.uses[term] == 1} - task.inputs
     gist_masses = {demand: case.index.mass(demand.named) + 0.5 for demand in demands}
     statements = task.statements
-    subject = set().union(*(statement.terms for statement in statements[:2])) if len(statements) > 2 else set()
+    opening = statements[: 1 + (statements[0].part == "title")] if statements else []
+    subject = set().union(*(statement.terms for statement in opening))
     specifics = [log1p(len(statement.terms & said_once)) for statement in statements]
     constraints = [min(4, len(statement.cues & _CONSTRAINING)) for statement in statements]
     length = log(min(max(len(statements), 4), 60))
     found = []
     for at, statement in enumerate(statements):
-        if not (shared := statement.terms & relevant):
+        shared, files = statement.terms & relevant, _FILE_NAME.search(statement.text)
+        if files and shared:  # a required file name is not a leak
+            shared &= words(_PATH.sub(" ", statement.text[:2000]))
+        if not shared:
             continue
         supplies, supplied, gist, best, best_amount = [], 0.0, 0.0, None, 0.0
         for demand in demands:
@@ -130,7 +135,7 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
             "is news in the task": sum(task.uses[term] == 1 for term in statement.terms) / size,
             "names the subject": 0 if is_title else len(statement.terms & subject) / size,
             "speaks of the inputs": len(statement.terms & task.inputs) / size,
-            "names a file": _FILE_NAME.search(text) is not None,
+            "names a file": files is not None,
             "names people or products": 0 if is_title else min(3, len(_PROPER_NOUN.findall(text))),
             "gives data": ("(" in text) + ('"' in text),
             "reports the user's own state": min(2, best_amount) if "~speaker" in cues else 0,
@@ -140,6 +145,10 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
             "is a note on an input": is_note,
             "is a telling id": sqrt(supplied) if is_title and " " not in text else 0,
             "is the title": is_title,
+            "commands": is_imperative(text) and "~deliver" not in cues,
+            "describes how things stand": bool(cues & {"~state", "~past"}) and not _instructs(statement),
+            "passes on advice": "~advice" in cues,
+            "has several clauses": min(3, text.count(",") + text.count(";")),
             "the task is long": length,
         }
         found.append((statement, supplies, signs))
@@ -172,17 +181,19 @@ def leak_signs(case: Case, ranked: list[Suspect], demands: list[Demand]) -> Sign
                 given[demand] += likely * amount
     mass, task = case.index.mass, case.task
     weighted = list(zip(demands, shares(demands), strict=True))
+    first = task.statements[0]
+    only_in_title = {term for term in first.terms if task.uses[term] == 1} if first.part == "title" else set()
     return {
         "weight given away": sqrt(fsum(w * d.specificity * min(1, given[d]) for d, w in weighted)),
-        "worst statement": min(ranked[0].odds, 4) if ranked else _NO_STATEMENT,
-        "leaking statements": log(0.05 + fsum(suspect.probability**2 for suspect in ranked[:12])),
+        "weight given by the title alone": fsum(w * min(1, mass(d.taught & only_in_title)) for d, w in weighted),
+        "clearly leaking statements": sqrt(fsum(suspect.probability**4 for suspect in ranked[:12])),
+        "graded literals withheld": fsum(w * min(1.5, mass((d.literals & d.taught) - task.terms)) for d, w in weighted),
+        "criteria are the tile's own": fsum(w * d.specificity for d, w in weighted),
         "criteria stray from task and tile": fsum(
             w * mass(d.terms - task.terms - case.nearby) / d.mass for d, w in weighted
         ),
-        "graded literals withheld": fsum(w * min(1.5, mass((d.literals & d.taught) - task.terms)) for d, w in weighted),
-        "criteria are the tile's own": fsum(w * d.specificity for d, w in weighted),
+        "criteria are generic": generic_score(case, demands),
         "criteria are vague": fsum(w * d.vague for d, w in weighted),
-        "the task is long": log(min(max(len(task.statements), 4), 60)),
     }
 
 

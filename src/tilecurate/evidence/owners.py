@@ -83,6 +83,9 @@ def unprescribed_signs(case: Case, demand: Demand) -> Signs:
     return {
         "the tile holds what it adds to the task": mass(beyond & demand.taught) / (mass(beyond) + 0.3),
         "one passage holds it": demand.grounding,
+        "one section holds it": max((mass(beyond & each.section) for each in demand.passages), default=0)
+        / (mass(beyond) + 0.3),
+        "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),
         "the tile never uses its words": mass(beyond - known) / demand.mass,
         "the tile never uses its literal": bool((demand.literals & beyond) - known),
         "the tile forbids it": _contradiction(case, demand),

@@ -1,25 +1,26 @@
-"""A tile's text cut into passages, and an index that finds the ones about a subject."""
+"""A tile's text cut into passages, each with how plainly it prescribes."""
 
 import re
-from collections import Counter, defaultdict
 from functools import cached_property
-from heapq import nlargest
-from math import fsum, log
 
-from tilecurate.model.tile import Document, Tile
+from tilecurate.model.tile import Document
+from tilecurate.text import lexicon
 from tilecurate.text.markdown import Block, blocks, sentences
-from tilecurate.text.source import Span, squash
+from tilecurate.text.source import Span
 from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
 
 _LONGEST = 320
-_IMPERATIVE = re.compile(
-    r"[\W\d]*(?:use|set|add|put|place|pass|call|run|write|keep|include|name|start|end|begin|return|define|create"
-    r"|wrap|check|verify|confirm|record|list|send|store|prefer|avoid|never|always|do not|don't|make|give|state"
-    r"|open|close|pin|tag|mark|emit|log|handle|enable|disable|document|declare|require|treat|ask|stop|report"
-    r"|show|read|load|register|configure|follow|apply|update|generate|split|order|quote|cite|flag|test|ensure"
-    r"|remove|replace|hand|have|leave|let|note|specify|prefix|import|raise|catch|validate|export|delegate)\b",
+_FIRST_WORD = re.compile(
+    r"[^A-Za-z`]{0,12}([A-Za-z']+)(?![\w.(/-]\w)(?!:|\*\*:| (?:is|are|was|were|has|must|should)\b)"
+)
+_VERBS = frozenset(lexicon.COMMANDS.split())
+# Telling the agent how to go about its work, which leaves no trace for a judge to grade.
+_PROCEDURE = re.compile(
+    r"\W*(?:always )?(?:read|load|run|check|verify|confirm|review|identify|see|invoke|hand off|consult|follow|validate)\b"
+    r"|.*?(?:\w/[\w-]+\.md\b|\bskill\b|\bstep \d)",
     re.I,
 )
+_CODE_PUNCTUATION = re.compile(r"[=;{}\[\]$<]|\w\(")
 _RULES_HEADING = re.compile(
     r"rule|gate|must|constraint|convention|requirement|non-negotiable|principle|output|checklist|critical"
     r"|guardrail|gotcha|key facts|quick ref|pitfall|mistake|style|format",
@@ -30,7 +31,8 @@ _BAD_EXAMPLE = re.compile(r"❌|\b(?:bad|wrong|anti-?patterns?|red flags?|mistak
 
 
 def is_imperative(text: str) -> bool:
-    return _IMPERATIVE.match(text) is not None
+    first = _FIRST_WORD.match(text)
+    return first is not None and first[1].lower() in _VERBS
 
 
 class Passage:
@@ -80,107 +82,29 @@ class Passage:
         return bool(self.block.kind == "heading" or _ASIDE_HEADING.match(heading) or "](" in self.text or shown_as_bad)
 
     @cached_property
+    def is_sample(self) -> bool:
+        """Code. Some authors also set their firmest rules in a fence."""
+        is_rule = self.cues & {"~must", "~not"} and not _CODE_PUNCTUATION.search(self.text) and self.text[0].isalnum()
+        return self.block.kind == "code" and not is_rule
+
+    @cached_property
+    def shouts(self) -> bool:
+        return re.search(r"\b(?:NEVER|ALWAYS|MUST|NOT|ONLY)\b", self.text) is not None
+
+    @cached_property
+    def is_procedure(self) -> bool:
+        return _PROCEDURE.match(self.text) is not None
+
+    @cached_property
     def force(self) -> float:
         """How plainly this tells the agent what to do, from 0 to 1."""
         commands = self.imperative or "~must" in self.cues
         score = 0.45 * commands + 0.2 * self.under_rules + 0.2 * (self.document.role in ("skill", "rule"))
         score += 0.15 * bool(self.cues & {"~not", "~exact", "~contrast"} or self.text.startswith("**"))
-        return score * (0.5 if self.aside or "~soft" in self.cues or self.block.kind == "code" else 1)
+        return score * (0.5 if self.aside or "~soft" in self.cues or self.is_sample else 1)
 
 
-class _Rarity(dict[str, float]):
-    def __missing__(self, term: str) -> float:
-        return 1.0
-
-
-class TileIndex:
-    def __init__(self, documents: list[Document], reminders: list[str]):
-        self.documents = documents
-        self.passages = [passage for document in documents for passage in _cut(document)]
-        self.postings: dict[str, list[Passage]] = defaultdict(list)
-        self.of_document: dict[Document, list[Passage]] = {document: [] for document in documents}
-        for passage in self.passages:
-            self.of_document[passage.document].append(passage)
-            for term in passage.terms:
-                self.postings[term].append(passage)
-        self.vocabulary = set(self.postings)
-        # The 50 keeps a tiny tile from calling its every word common.
-        size = len(self.passages) + 50
-        self.rarity = _Rarity({term: log(size / len(found)) / log(size) for term, found in self.postings.items()})
-        self.reminders = [words(text) for text in reminders]
-        self._topics = {document: self._topic(passages) for document, passages in self.of_document.items()}
-        self._vocabularies: dict[tuple[Document, ...], Terms] = {}
-        self._spread = Counter(term for topic in self._topics.values() for term in topic)
-        for topic in self._topics.values():
-            for term in topic:
-                topic[term] *= log(1 + len(documents) / self._spread[term])
-
-    def _topic(self, passages: list[Passage]) -> dict[str, float]:
-        """BM25's term weights for one document."""
-        counts = Counter(term for passage in passages for term in passage.terms)
-        length = 1.5 * (0.25 + 0.75 * len(passages) * len(self.documents) / max(len(self.passages), 1))
-        return {term: count / (count + length) for term, count in counts.items()}
-
-    @cached_property
-    def sample_lines(self) -> dict[str, Passage]:
-        """Each line of the tile's code samples."""
-        samples = [passage for passage in self.passages if passage.block.kind == "code"]
-        return {squash(line): passage for passage in samples for line in passage.text.split("\n")}
-
-    def vocabulary_of(self, documents: list[Document]) -> Terms:
-        key = tuple(documents)
-        if key not in self._vocabularies:
-            self._vocabularies[key] = set().union(*(self._topics[document] for document in documents))
-        return self._vocabularies[key]
-
-    def mass(self, found: Terms) -> float:
-        return fsum(map(self.rarity.__getitem__, found))  # fsum: the order of a set must not matter
-
-    def affinity(self, subject: Terms) -> dict[Document, float]:
-        """How far each document is about this subject, with the closest at 1."""
-        scores = {
-            document: fsum(map(topic.__getitem__, topic.keys() & subject)) for document, topic in self._topics.items()
-        }
-        best = max(scores.values(), default=0) or 1
-        of_skill: dict[str | None, float] = defaultdict(float)
-        for document, score in scores.items():
-            of_skill[document.skill] = max(of_skill[document.skill], score)
-        # A skill's files are loaded together, so each shares in the closest one's score.
-        return {
-            document: (score + (of_skill[document.skill] if document.skill else score)) / 2 / best
-            for document, score in scores.items()
-        }
-
-    def search(self, query: Terms, affinity: dict[Document, float], most: int = 3) -> list[tuple[Passage, float]]:
-        """The passages that hold most of the query, each with the rarity that it shares."""
-        shared: dict[Passage, float] = {}
-        for term in sorted(query & self.vocabulary):
-            rarity = self.rarity[term]
-            for passage in self.postings[term]:
-                shared[passage] = shared.get(passage, 0) + rarity
-        shortlist = (
-            nlargest(25, shared, key=shared.__getitem__)
-            if len(shared) > 200
-            else sorted(shared, key=shared.__getitem__, reverse=True)[:12]
-        )
-        shortlist.sort(key=lambda p: -shared[p] * (0.4 + affinity[p.document]) * (1 + 0.3 * p.force))
-        return [(passage, shared[passage]) for passage in shortlist[:most]]
-
-
-class Indexes:
-    """One index for each body of text: a tile's, or one skill's with the tile's rules and docs."""
-
-    def __init__(self) -> None:
-        self._built: dict[tuple[Tile, str | None], TileIndex] = {}
-
-    def of(self, tile: Tile, skill: str | None) -> TileIndex:
-        if (tile, skill) not in self._built:
-            documents = [each for each in tile.documents if not skill or each.skill in (skill, None)]
-            self._built[tile, skill] = TileIndex(documents, tile.reminders)
-        return self._built[tile, skill]
-
-
-def _cut(document: Document) -> list[Passage]:
+def cut(document: Document) -> list[Passage]:
     text, found = document.source.text, list[Passage]()
     section: Terms = set()
     for block in _with_code_joined(blocks(text), text):

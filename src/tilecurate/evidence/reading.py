@@ -13,11 +13,14 @@ from tilecurate.model.lift import Series
 from tilecurate.model.patch import Cause
 from tilecurate.model.settings import Kind
 
-# Where the scores are cut. They sit below one half because a wrong retirement costs more than a
-# needless fix. Where the tile already helps, or nothing was measured, a fix needs stronger evidence.
-LEAKS = 0.42
-GENERIC = 0.3
+SALVAGEABLE = 0.3
+"""The chance of a leak or generic criteria from which a scenario is not called universal competence.
+
+It is below one half because a wrong retirement costs more than a needless fix.
+"""
 SURE = 0.75
+"""What a cause needs where the tile already helps, or where nothing was measured."""
+_DOUBTFUL = 0.15
 _MUCH_OF_THE_WEIGHT = 0.25
 
 
@@ -53,6 +56,11 @@ class Reading:
         ranked = leaks.concerning(self.suspects, self.passed, self.case)
         return [each for each in ranked[:8] if each.probability >= 0.08 * ranked[0].probability]
 
+    @property
+    def has_doubtful_statements(self) -> bool:
+        """Too little to call a leak, but worth a look before acting on another cause."""
+        return "task-leak" not in self.ruled_out and self.leak_score_of_passed >= _DOUBTFUL
+
     @cached_property
     def generic_score(self) -> float:
         return salvage.generic_score(self.case, self.passed) if self.passed else 0
@@ -74,25 +82,50 @@ class Reading:
         return self.kind == "negative" and refusals.refusal_is_universal(self.case)
 
     @property
+    def chances(self) -> tuple[float, float]:
+        """That the cause is a leak, and that it is generic criteria without one."""
+        leak = 0 if "task-leak" in self.ruled_out else self.leak_score_of_passed
+        return leak, 0 if "generic-criteria" in self.ruled_out else (1 - leak) * self.generic_score
+
+    @property
+    def suggests_a_leak(self) -> bool:
+        """The leak check, which a patched task must pass."""
+        leak, generic = self.chances
+        return leak >= generic and leak + generic >= SALVAGEABLE
+
+    @property
+    def confidence(self) -> float | None:
+        """The rules' own estimate that their cause is right. An experiment or an opinion has none."""
+        if self.ruled_in or self.ruled_out or not self.cause:
+            return None
+        leak, generic = self.chances
+        return {"task-leak": leak, "generic-criteria": generic}.get(self.cause, 1 - leak - generic)
+
+    @property
     def cause(self) -> Cause | None:
         """The leak comes first, because it hides the other two. No cause is a default."""
         if self.ruled_in:
             return self.ruled_in
         total = sum(demand.criterion.weight for demand in self.case.demands)
-        if not self.passed or sum(demand.criterion.weight for demand in self.passed) < _MUCH_OF_THE_WEIGHT * total:
+        passed = sum(demand.criterion.weight for demand in self.passed)
+        if not self.passed or passed < _MUCH_OF_THE_WEIGHT * total:
             return None
-        if "task-leak" not in self.ruled_out and self.leak_score_of_passed >= (SURE if self.strict else LEAKS):
+        if self.suggests_a_leak and (self.leak_score_of_passed >= SURE or not self.strict):
             return "task-leak"
-        if "generic-criteria" not in self.ruled_out:
-            if self.outputs and any(each.measured for each in self.prescriptions):
+        leak, generic = self.chances
+        if (
+            "generic-criteria" not in self.ruled_out
+            and self.outputs
+            and any(each.measured for each in self.prescriptions)
+        ):
+            return "generic-criteria"
+        if generic and (self.generic_score >= SURE if self.strict else leak + generic >= SALVAGEABLE):
+            if self._has_replacement():
                 return "generic-criteria"
-            if self.generic_score >= (SURE if self.strict else GENERIC):
-                if self._has_replacement():
-                    return "generic-criteria"
-                if self.prescriptions:
-                    return None
+            if self.prescriptions:
+                return None
         known = self.measured and not self.strict and "universal-competence" not in self.ruled_out
-        return "universal-competence" if known and self.tile_says else None
+        return "universal-competence" if known and 2 * passed >= total and self.tile_says else None
 
     def _has_replacement(self) -> bool:
         """Part (a) of the test: the tile's words must be about this task at all."""

@@ -1,5 +1,6 @@
 """The salvageable-replacement test: do the criteria grade the tile's specifics, and if not, what could they?"""
 
+from collections import Counter
 from heapq import nlargest
 from math import fsum, log, log1p
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.text.terms import Terms
 
 _DOCUMENTS = 6
-_SHORTLIST = 40
+_SHORTLIST = 70
 _ALREADY_GRADED = 0.62
 
 
@@ -36,17 +37,16 @@ def generic_signs(case: Case, demands: list[Demand]) -> Signs:
     mass, task = case.index.mass, case.task
     weighted = list(zip(demands, shares(demands), strict=True))
     beyond = {d: mass((d.passages[0].terms & d.terms) - task.terms) if d.passages else 0 for d in demands}
-    best = sorted(beyond.values())[-2:]
     return {
         "weight on what only the tile says": fsum(w * (beyond[d] > 1.2) for d, w in weighted),
         "depth of what only the tile says": fsum(w * min(beyond[d], 2.5) for d, w in weighted),
-        "the two most specific criteria": fsum(min(4, amount) for amount in best) / len(best),
         "weight on the tile's literals": fsum(w * bool(d.literals & d.taught) for d, w in weighted),
         "gist found in the tile": fsum(w * mass(d.named & d.taught) / (mass(d.named) + 0.3) for d, w in weighted),
         "wording found in the tile": fsum(w * d.grounding for d, w in weighted),
         "tells one technique from another": fsum(w * bool(d.cues & {"~not", "~contrast"}) for d, w in weighted),
         "names a technique": fsum(w * bool(d.cues & {"~example", "~order"}) for d, w in weighted),
         "criteria are vague": fsum(w * d.vague for d, w in weighted),
+        "the tile is full of specifics": case.index.specificity(case.closest) if case.closest else 0,
         "asks only that something exists": fsum(w * bool(d.cues & {"~exists", "~requested"}) for d, w in weighted),
     }
 
@@ -61,9 +61,10 @@ def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
     subject = task.prose | case.graded
     opening = set().union(*(statement.terms for statement in task.statements[:1]))
     sections: dict[int, float] = {}
+    touched = Counter(key for demand in case.demands for key in {id(each.section) for each in demand.passages})
     rough = []
     for document in nlargest(_DOCUMENTS, case.affinity, key=case.affinity.__getitem__):
-        closeness, passages = case.affinity[document] ** 4, index.of_document[document]
+        closeness, passages = case.affinity[document] ** 3, index.of_document[document]
         prior = 2.5 * closeness - 0.7 * log(len(passages) + 1)
         for passage in passages if closeness > 0.05 else ():
             if passage.block.kind != "heading":
@@ -75,27 +76,25 @@ def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
             continue
         if id(passage.section) not in sections:
             sections[id(passage.section)] = mass(passage.section & subject)
-        document, kind = passage.document, passage.block.kind
-        new_literals = passage.literals - task.terms - case.graded
+        document = passage.document
         signs: Signs = {
-            "its file is about this task": case.affinity[document] ** 4,
+            "its file is about this task": case.affinity[document] ** 3,
             "its file is long": log(len(index.of_document[document])),
             "its section is about this task": log1p(sections[id(passage.section)]),
             "its section is only about this task": sections[id(passage.section)] / (len(passage.section) + 5),
             "its heading is about this task": log1p(mass(passage.heading_terms & subject)),
-            "speaks of what is graded": log1p(mass(passage.terms & case.graded)),
             "speaks of the task": log1p(mass(passage.terms & task.terms)),
             "speaks of the task's subject": log1p(mass(passage.terms & opening)),
             "is a plain instruction": passage.force,
             "is in the skill or a rule": document.role in ("skill", "rule"),
             "quotes code": min(2, passage.text.count("`") / 2),
-            "has literals that nothing grades": min(2, len(new_literals)),
-            "the tile repeats those": min(4, max((len(index.postings[term]) for term in new_literals), default=0)),
             "sets a limit": bool(passage.cues & {"~exact", "~not", "~contrast"}),
-            "is a list item": kind == "item",
-            "is a sample": kind == "code",
+            "is a sample": passage.is_sample,
             "is an aside": passage.aside or passage.text.endswith(":"),
-            "says much": log(len(passage.terms)),
+            "is about procedure": passage.is_procedure,
+            "the criteria touch its section": touched[id(passage.section)] / len(case.demands),
+            "is emphasised": "**" in passage.text,
+            "shouts": passage.shouts,
         }
         found.append((passage, signs))
     return found

@@ -3,7 +3,7 @@
 import re
 
 from tilecurate.evidence.owners import Fix
-from tilecurate.evidence.reading import LEAKS, Reading
+from tilecurate.evidence.reading import Reading
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import soundness
 from tilecurate.patches.grammar import plain
@@ -44,5 +44,5 @@ def checked_addition(reading: Reading, task: str) -> Patch:
     """The failing criterion is the one that an addition could leak, so every criterion is checked."""
     case = reading.case
     before = Reading(case, case.demands)
-    soundness.check_task(before, soundness.reread(before, task), max(LEAKS, before.leak_score + 0.1))
+    soundness.check_task(before, soundness.reread(before, task), tolerated=before.leak_score + 0.1)
     return Patch(say("patch.subject_occasion", name=case.scenario.name), edits_to(case.task.field, task), task=task)

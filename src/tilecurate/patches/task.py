@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tilecurate.evidence.leaks import Suspect
 from tilecurate.evidence.passages import is_imperative
-from tilecurate.evidence.reading import LEAKS, Reading
+from tilecurate.evidence.reading import Reading
 from tilecurate.evidence.task import Statement
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import soundness
@@ -37,7 +37,7 @@ def remove_leaks(reading: Reading) -> Patch:
     for _ in range(_ROUNDS):
         task = _Surgeon(current, fixtures).operate()
         current = soundness.reread(reading, task, fixtures)
-        if current.leak_score_of_passed < LEAKS or current.leaks[0].probability < _LIKELY:
+        if not current.suggests_a_leak or current.leaks[0].probability < _LIKELY:
             break
     return checked_task_patch(reading, task, fixtures)
 

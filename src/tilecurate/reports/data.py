@@ -84,6 +84,7 @@ def scenario_data(item: Item) -> shapes.ScenarioData:
         "rule": verdict.rule,
         "reason": verdict.reason,
         "decided_by": item.author,
+        "confidence": figure(item.confidence),
         "leak_score": round(reading.leak_score, 4) if reading else 0.0,
         "evidence": [evidence_data(evidence) for evidence in item.evidence],
         "fixes": _fixes(item),

@@ -96,6 +96,7 @@ class ScenarioData(TypedDict):
     rule: str
     reason: str
     decided_by: str
+    confidence: float | None
     leak_score: float
     evidence: list[EvidenceData]
     fixes: list[FixData]

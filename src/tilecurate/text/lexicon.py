@@ -111,4 +111,18 @@ random jitter
 pin lock
 """
 
+# Words that open a command.
+COMMANDS = """
+add aim allow always answer append apply ask assert assign attach avoid be begin bound break build cache call cap
+capture catch centre check choose cite close commit configure confirm convert copy cover create cut declare decline
+define delegate delete describe disable do document don't drop emit enable end ensure escalate escape explain export
+expose extract fetch filter finish flag follow format generate give group guard hand handle have hold implement
+import include inherit inject insert invalidate keep label lead leave let limit link list load lock log look make
+map mark match mention mock move name never note offer omit open order pair pass pick pin place point prefer prefix
+preserve propose provide put quote raise read record refuse register reject remember remove rename render replace
+reply report require respond retry return route run save say send separate set show sign skip sort specify spell
+split start state stick stop store stub subscribe suffix tag take tell test throw treat update use validate verify
+wait wrap write
+"""
+
 NUMBERS = "three four five six seven eight nine ten eleven twelve"

@@ -26,6 +26,7 @@ _TOKEN = re.compile(r"(?:--|[@$])?\w+(?:(?:::|[./-])\w+)*%?")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
 _CODE_SHAPED = re.compile(r"_|[a-z][A-Z]|::|\w\w\.\w|\d|^[@$-]|/.*/")
 _SEPARATOR = re.compile(r"::|[./]")
+_LAST_TWO = re.compile(r"[^:./]+(?:::|[./])[^:./]+$")
 _PUNCTUATION = ".,;:!?()[]{}*\"'“”‘’—–|"
 _LONGEST_CHUNK = 200
 
@@ -63,6 +64,8 @@ def _chunk_terms(chunk: str, bare: str) -> tuple[str, ...]:
             if not token.isalnum():
                 parts = _SEPARATOR.split(token)
                 found += [f"={part.lower()}" for part in parts if len(part) > 3 and _CODE_SHAPED.search(part)]
+                if len(parts) > 2:  # `v2/orders` is quoted by any URL that ends in it
+                    found.append("=" + _LAST_TWO.findall(lower)[0])
         for part in _PART.findall(token):
             found += [term for term in _CHUNKS[part.lower()] if term[0] != "~"] if part.isascii() else [part.lower()]
     return tuple(found)

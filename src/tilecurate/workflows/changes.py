@@ -4,7 +4,7 @@ import json
 import os
 
 from tilecurate.evidence.demands import Case
-from tilecurate.evidence.passages import TileIndex
+from tilecurate.evidence.index import TileIndex
 from tilecurate.model.tile import Document, Scenario, Skill, Tile
 from tilecurate.readers import values
 from tilecurate.readers.files import within

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tilecurate.diagnosis import Facts, Verdict, decide
 from tilecurate.evidence.demands import Case, Demand
-from tilecurate.evidence.passages import Indexes
-from tilecurate.evidence.reading import Reading, read
+from tilecurate.evidence.index import Indexes
+from tilecurate.evidence.reading import SALVAGEABLE, Reading, read
 from tilecurate.evidence.salvage import Outputs
 from tilecurate.evidence.task import Task
 from tilecurate.model.lift import Series
@@ -64,6 +64,11 @@ class Item:
         return self.facts.scenario
 
     @property
+    def confidence(self) -> float | None:
+        reading = self.facts.reading
+        return reading.confidence if reading and self.verdict.cause and self.verdict.cause == reading.cause else None
+
+    @property
     def evidence(self) -> list[Evidence]:
         """The strongest first."""
         reading, verdict = self.facts.reading, self.verdict
@@ -87,11 +92,18 @@ class Item:
             found += _criteria([each for each in reading.passed if set(reading.tile_says[:1]) & set(each.passages)][:2])
         elif verdict.rule == "universal_refusal":
             found += _criteria(sorted(reading.passed, key=lambda demand: -demand.criterion.weight)[:2])
+        # Causes can overlap, and a leak hides the other two: show what the runner-up rests on.
+        if verdict.cause == "task-leak" and reading.generic_score >= SALVAGEABLE:
+            found += [Evidence("prescription", each.passage.span) for each in reading.prescriptions[:3]]
+        elif verdict.cause and verdict.cause != "task-leak" and reading.has_doubtful_statements:
+            found += [Evidence("leak", suspect.statement.span) for suspect in reading.leaks[:3]]
         return list(dict.fromkeys(found))
 
     @property
     def notes(self) -> list[str]:
         lead, reading, notes = self.facts.lead, self.facts.reading, list(self.remarks)
+        if self.verdict.rule in ("task_leak", "generic_criteria") and (self.confidence or 1) < 0.5:
+            notes.append(say("verdict.note_close_call"))
         if not lead:
             return notes
         if self.verdict.action == "retire":

@@ -81,6 +81,7 @@ class Case:
         self.scenario, self.task, self.index = scenario, task, index
         self.demands = [Demand(criterion) for criterion in scenario.criteria]
         self.graded: Terms = set().union(*(demand.terms for demand in self.demands))
+        self.subject = task.terms | self.graded
         self.graded_by = Counter(chain(*(demand.terms for demand in self.demands)))
         self.mentions = task.uses.copy()
         """How often the scenario says each term; its first statement counts three times."""

@@ -28,7 +28,7 @@ _NEGATED = re.compile(
     r"(?:\b(?:not|never|no|don't|avoid|instead of|rather than|without)\b|❌)([^;—.]*(?:\.\w[^;—.]*)*)", re.I
 )
 _CONVERSATION = re.compile(
-    r"\b(?:asks?|asked|tells?|told|prompts?|informs?|waits? for|confirms? with|announces?) (?:to )?the user\b"
+    r"\b(?:asks?|asked|prompts?|informs?|waits? for|confirms? with|announces?) (?:to )?the user\b"
     r"|\bin (?:the |its )?(?:chat|conversation|transcript)\b|\b(?:reads|consults|loads|invokes) the [\w.-]* ?skill\b",
     re.I,
 )
@@ -130,7 +130,11 @@ def owner_by_reading(case: Case, demand: Demand, has_occasion: bool = False) -> 
 def is_out_of_sight(case: Case, demand: Demand) -> bool:
     """Tessl's judge sees only files. The other harnesses show theirs the reply."""
     sees_files_only = (case.scenario.file or "").lower().endswith("task.md")
-    return sees_files_only and _CONVERSATION.search(demand.criterion.text[:2000]) is not None
+    return (
+        sees_files_only
+        and any(each.part == "deliverable" for each in case.task.statements)
+        and _CONVERSATION.search(demand.criterion.text[:2000]) is not None
+    )
 
 
 def owner_of(case: Case, demand: Demand, seen: Observed) -> Fix:

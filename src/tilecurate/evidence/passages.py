@@ -16,7 +16,7 @@ _FIRST_WORD = re.compile(
 _VERBS = frozenset(lexicon.COMMANDS.split())
 # Telling the agent how to go about its work, which leaves no trace for a judge to grade.
 _PROCEDURE = re.compile(
-    r"\W*(?:always )?(?:read|load|run|check|verify|confirm|review|identify|see|invoke|hand off|consult|follow|validate)\b"
+    r"\W*(?:always )?(?:read|load|run|check|verify|confirm|review|identify|see|invoke|hand off|consult|follow|validate|locate|ask only|start by|stop)\b"
     r"|.*?(?:\w/[\w-]+\.md\b|\bskill\b|\bstep \d)",
     re.I,
 )
@@ -56,6 +56,11 @@ class Passage:
     @cached_property
     def heading_terms(self) -> Terms:
         return words(" ".join(self.block.headings[-2:]))
+
+    @cached_property
+    def opening_terms(self) -> Terms:
+        """Of its first few words, leaving out the verb that a command starts with."""
+        return words(" ".join(self.text.split()[self.imperative : 9]))
 
     @cached_property
     def imperative(self) -> bool:

@@ -12,6 +12,7 @@ from tilecurate.text.terms import Terms
 
 _DOCUMENTS = 6
 _SHORTLIST = 70
+_SHORT_SKILL = 30
 _ALREADY_GRADED = 0.62
 
 
@@ -27,10 +28,8 @@ class Prescription(NamedTuple):
     measured: Terms
     """Its literals that with-context outputs hold and baseline outputs lack."""
     odds: float
-
-    @property
-    def is_strong(self) -> bool:
-        return self.odds > -1.5
+    has_occasion: bool = True
+    """Whether the scenario raises the thing that it is a rule about."""
 
 
 def generic_signs(case: Case, demands: list[Demand]) -> Signs:
@@ -95,9 +94,15 @@ def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
             "the criteria touch its section": touched[id(passage.section)] / len(case.demands),
             "is emphasised": "**" in passage.text,
             "shouts": passage.shouts,
+            "the scenario raises its subject": _raised(passage, case),
         }
         found.append((passage, signs))
     return found
+
+
+def _raised(passage: Passage, case: Case) -> float:
+    """How telling the words are that the scenario shares with the passage's opening, which names its subject."""
+    return min(1.5, case.index.mass(passage.opening_terms & case.subject))
 
 
 def is_graded(passage: Passage, case: Case) -> bool:
@@ -121,7 +126,10 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
             if in_baseline == unprompted:
                 continue
             measured = unprompted.intersection(*outputs.with_context) - in_baseline
-        ranked.append(Prescription(passage, measured, odds + 3 * bool(measured)))
+        # A short skill is all about one job; a long one has rules for many.
+        is_short = len(case.index.of_document[passage.document]) <= _SHORT_SKILL and "~if" not in passage.cues
+        occasion = bool(measured) or is_short or signs["the scenario raises its subject"] >= 0.55
+        ranked.append(Prescription(passage, measured, odds + 3 * bool(measured), occasion))
     chosen: list[Prescription] = []
     for candidate in sorted(ranked, key=lambda each: -each.odds):
         said = candidate.passage.terms

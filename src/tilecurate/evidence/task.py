@@ -80,7 +80,7 @@ class Task:
             return
         line = text[start:end]
         comment = (_MARKDOWN_COMMENT if file.endswith(".md") else _COMMENT).search(line)
-        if comment and line.count(" ", comment.end()) >= 2:
+        if comment and line.count(" ", comment.end()) > max(1, line.count(",", comment.end())):  # not a list of values
             self._add(field, block, start + comment.end(), start + len(line.removesuffix("-->").rstrip()), "annotation")
             line = line[: comment.start()]
         self._inputs.append(line)

@@ -14,7 +14,7 @@ _JOINT = re.compile(f"(?P<firm>{_FIRM})|{_LOOSE}", re.I)
 _NEEDS_ITS_TAIL = re.compile(
     r"\b(?:a|an|the|to|of|in|on|for|and|or|is|are|be|been|was|were|should|must|can|will|not|as|that|this|it|has|have"
     r"|following|these|by|with|from|than|like|both|either|note|reads?|says?|said|wrote|writes|starts?|ends?|begins?"
-    r"|avoid|keep|stop|consider|try|prefer|comply|deal|replace|done|uses?|we're|i'm|am|only|two|three|thing|things|\w+ly)$",
+    r"|still|covering|containing|including|avoid|keep|stop|consider|try|prefer|comply|deal|replace|done|uses?|we're|i'm|am|only|two|three|thing|things|\w+ly)$",
     re.I,
 )
 _SUBORDINATE = re.compile(
@@ -27,6 +27,7 @@ class Shortened(NamedTuple):
     text: str
     firm: bool
     """Cut at a joint where the first half is certainly a sentence of its own."""
+    is_an_aside: bool = False
 
 
 def shortened(sentence: str, is_fragment: bool, is_command: bool) -> Iterator[Shortened]:
@@ -36,13 +37,15 @@ def shortened(sentence: str, is_fragment: bool, is_command: bool) -> Iterator[Sh
     stop = sentence[-1] if sentence[-1] in ".?" else ""
     for aside in _ASIDE.finditer(sentence):
         if _balanced(sentence[: aside.start()]):
-            yield Shortened(sentence[: aside.start()] + sentence[aside.end() :], True)
+            yield Shortened(sentence[: aside.start()] + sentence[aside.end() :], firm=True, is_an_aside=True)
     for joint in reversed(list(_JOINT.finditer(sentence))):
         head, firm = sentence[: joint.start()].rstrip(" ,"), joint["firm"] is not None
         names_a_thing = is_fragment and firm and head.endswith(("`", "**"))
         if not _balanced(head) or (len(head.split()) < 3 and not names_a_thing) or _NEEDS_ITS_TAIL.search(head):
             continue
         if _SUBORDINATE.match(head) and "," not in head and not is_fragment:
+            continue
+        if re.search(r"\b(?:ensure|make sure|so|verify|check) that\b", head) and not firm:  # its verb is yet to come
             continue
         if joint[0].split() == [",", "and"] and "," in head:  # the end of a list: its "and" would go too
             continue

@@ -1,6 +1,7 @@
 """rewrite-criteria: grade what the tile prescribes, or drop what it does not. The total weight stays."""
 
 import re
+from contextlib import suppress
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.owners import Fix
@@ -15,7 +16,10 @@ from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
 
 _MOST_REPLACED = 3
-_CANDIDATES = 4
+_LEAST_ODDS = (-1.0, -0.2)
+"""For the first replacement and for others. Below -1, four passages in five are beside the point."""
+_GOOD_FIT = 1.5
+_SURE_ENOUGH_TO_REPLACE = 0.45
 _SURE_ENOUGH_TO_DROP = 0.6
 
 
@@ -23,16 +27,20 @@ def grade_the_specifics(reading: Reading) -> Patch:
     case, free = reading.case, [demand for demand in reading.passed if _can_be_reworded(demand.criterion)]
     if not free:
         raise Unwritable(say("patch.criteria_elsewhere"))
+    if (reading.confidence or 1) < _SURE_ENOUGH_TO_REPLACE:
+        raise Unwritable(say("patch.unsure_generic"))
     most = min(_MOST_REPLACED, max(1, len(case.demands) // 2), len(free))
     replacements: dict[Criterion, tuple[str, str]] = {}
-    for prescription in reading.prescriptions[:_CANDIDATES]:
-        worded = as_criterion(prescription.passage)
-        if worded and len(replacements) < most and (prescription.is_strong or not replacements):
-            try:
-                soundness.check_criterion(case, Criterion(*worded))
-            except Unwritable:
-                continue
-            target = max(free, key=lambda demand: _fit(demand, prescription.passage, case))
+    for prescription in reading.prescriptions:
+        worded = as_criterion(prescription.passage) if prescription.has_occasion else None
+        if not worded or len(replacements) == most or prescription.odds < _LEAST_ODDS[bool(replacements)]:
+            continue
+        target = max(free, key=lambda demand: _fit(demand, prescription.passage, case))
+        # One replacement is the fix. Another has to earn its place: a criterion is lost for it.
+        if replacements and _fit(target, prescription.passage, case) < _GOOD_FIT:
+            continue
+        with suppress(Unwritable):
+            soundness.check_criterion(case, Criterion(*worded))
             free.remove(target)
             replacements[target.criterion] = worded
     if not replacements:
@@ -52,7 +60,8 @@ def _fit(demand: Demand, passage: Passage, case: Case) -> float:
     related = case.index.mass(demand.terms & (passage.terms | passage.heading_terms))
     heaviest = max(each.criterion.weight for each in case.demands)
     specific = bool((demand.literals & demand.taught) - case.task.terms) or demand.criterion.prohibition
-    return min(related, 2) + 0.7 * demand.vague + demand.criterion.weight / heaviest - 3 * specific
+    is_the_job = case.index.mass(demand.terms & case.task.terms) / demand.mass  # what the task itself asks for
+    return min(related, 2) + demand.vague + demand.criterion.weight / heaviest - is_the_job - 3 * specific
 
 
 def replace_criteria(case: Case, replacements: dict[Criterion, tuple[str, str]]) -> Patch:

@@ -1,4 +1,4 @@
-"""A passage of the tile restated: as a criterion, or as a plain instruction."""
+"""A passage of the tile restated as a criterion."""
 
 import re
 
@@ -8,77 +8,85 @@ from tilecurate.text.source import squash
 
 _LINK = re.compile(r"\[([^\]]{1,200})\]\([^)]{0,300}\)")
 _LABEL = re.compile(r"\*\*([^*]{2,60}?)(?::\*\*|\*\*:|\*\* [—–-]|\.\*\*(?= ))\s*")
-_CONDITION = re.compile(r"(?:if|when|whenever|for|before|after|on|in)\b(?:[^,`]|`[^`]*`){3,90}, ", re.I)
-_POINTS_ELSEWHERE = re.compile(
-    r"^(?:this|these|that|those|it|they|then|otherwise|see|also|here)\b|\b(?:above|below|this skill|step \d|as follows)\b",
+_CONDITION = re.compile(r"(?:if|when|whenever|for|before|after|on|in)\b(?:[^,`(]|`[^`]*`|\([^)]*\)){3,90}, ", re.I)
+POINTS_ELSEWHERE = re.compile(
+    r"^(?:this|these|that|those|it|they|then|otherwise|see|also|here)\b"
+    r"|\b(?:(?:see|shown|listed|described|table|list) (?:above|below)|this skill|step \d|as follows|these)\b",
     re.I,
 )
-_PROCESS = re.compile(
-    r"(?:run|read|ask|load|open|check|verify|confirm|review|follow|start|stop|identify|test|note|make sure)\b", re.I
-)
-_SOFTENER = re.compile(
-    r"^(?:(?:you|we) (?:can|may|might|could|should)(?: also| want to| wish to)?|optionally,?|ideally,?|if possible,?"
-    r"|where possible,?|try to|feel free to|it(?:'s| is) (?:\w+ )?(?:recommended|a good idea|best|nice|helpful|useful|worth it) to"
-    r"|it (?:can |may |might )?helps? to|we (?:usually|generally|normally|like to|tend to|prefer to))\s+",
-    re.I,
-)
-_SOFT_TAIL = re.compile(
-    r",? (?:if|where|when) (?:possible|you can|you like|you want|convenient|practical)\b| \(optional\)| recommended(?=\))",
-    re.I,
+_ONLY_REMARKS = re.compile(r"\b(?:examples?|expected|caveat|note|why|distinction|symptom|cause)\b", re.I)
+_STATES_A_RULE = re.compile(
+    r"\b(?:must|always|never|only|required?|requires|exactly|every|each|all|should|shall)\b", re.I
 )
 _NEXT_VERB = re.compile(
-    r"(,? (?:and|then|and then) |; |, (?=never|do not|don't))(never \w+|do not|don't|[a-z]+)(?= (?:the|a|an|it|them|each|every|all|only|no|to)\b| `|(?<=not) |(?<=n't) )"
+    r"(,? (?:and|or|then|and then) |[;—] |, (?=never|do not|don't))(never \w+|do not|don't|[a-z]+)"
+    r"(?= (?:the|a|an|it|them|each|every|all|only|no|to|for)\b| `|(?<=not) |(?<=n't) )"
 )
-_LAST_WORD_OF_NAME = re.compile(
-    r"\s+(?:a|an|the|to|of|in|on|for|and|or|is|are|with|as|at|by|from|every|each|that|when|if|not|no|must|be)$", re.I
-)
+_BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ")
+_LONGEST_NAME = 55
 
 
 def plain(passage: Passage) -> tuple[str | None, str]:
-    """Its bold label, if it has one, and the rest without emphasis or links."""
+    """Its label, if it has one in bold or in a table's first column, and the rest without emphasis or links."""
     text = _LINK.sub(r"\1", squash(passage.text.replace("\n>", " "))).lstrip("✅⚠️ ")
     if passage.block.kind == "row":
-        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", text) if cell.strip()]
+        cells = [cell.strip().replace("**", "") for cell in re.split(r"(?<!\\)\|", text) if cell.strip()]
         rule = next((cell for cell in cells[1:] if is_imperative(cell)), None) or max(cells[1:] or cells, key=len)
-        return (cells[0].replace("**", "") if cells[0] != rule else None), rule.replace("**", "")
+        return (cells[0] if cells[0] != rule and not cells[0].isdigit() else None), rule
     label = _LABEL.match(text)
-    if label and not (is_imperative(label[1]) and len(label[1].split()) > 2):
-        return label[1], text[label.end() :].replace("**", "")
+    rest = text[label.end() :] if label else text
+    # In bold, "Use the pool" is the rule itself, but "Import paths" and "Save the file." only head one.
+    heads_a_command = label and label[0].rstrip().endswith(".**") and is_imperative(rest)
+    if label and (heads_a_command or not (is_imperative(label[1]) and (label[1].count(" ") > 1 or "`" in label[1]))):
+        return label[1], rest.replace("**", "")
     return None, text.replace("**", "")
 
 
 def as_criterion(passage: Passage) -> tuple[str, str] | None:
-    """A name and a statement that a judge can check against the work; None if the passage gives none."""
+    """A name and a statement that a judge can check against the work; None if the passage states no rule."""
     label, text = plain(passage)
-    if passage.block.kind in ("code", "heading") or passage.aside or text.endswith((":", "?")) or len(text.split()) < 3:
+    if passage.block.kind in ("code", "heading") or passage.aside or passage.is_procedure or text.endswith((":", "?")):
         return None
-    parts = [text[start:end] for start, end in sentences(text, 0, len(text))]
-    parts = [part for at, part in enumerate(parts) if at == 0 or _commands(part) or "`" in part][:3]
+    first, *rest = (text[start:end] for start, end in sentences(text, 0, len(text)))
+    parts = [first, *(part for part in rest if (_commands(part) or "`" in part) and not POINTS_ELSEWHERE.search(part))][
+        :3
+    ]
     if (
-        _POINTS_ELSEWHERE.search(parts[0])
-        or _PROCESS.match(parts[0])
-        or ("~soft" in passage.cues and not _commands(parts[0]))
+        len(first.split()) < 3
+        or "?" in first
+        or POINTS_ELSEWHERE.search(first)
+        or _ONLY_REMARKS.search(label or first[:12])
     ):
         return None
-    parts = [part for part in parts if not _POINTS_ELSEWHERE.search(part)]
-    if _commands(parts[0]):
-        statement = " ".join(_third_person(part) if _commands(part) else part for part in parts)
-        statement = (
-            f"{label}: {statement[0].lower()}{statement[1:]}" if label and passage.block.kind == "row" else statement
-        )
-    else:
-        statement = "The work follows this rule: " + (f"{label} — " if label else "") + " ".join(parts)
-    return _name(label or (_third_person(parts[0]) if _commands(parts[0]) else parts[0])), statement
+    if re.match("(?i)do not|never|don't", first) and not passage.literals and len(first.split()) < 8:
+        return None  # an empty answer would pass it
+    statement = " ".join(_third_person(part) if _commands(part) else part for part in parts)
+    if _commands(first):
+        scope = label if label and passage.block.kind == "row" and not passage.is_misplaced else None
+        return _name(_third_person(first)), f"{scope}: {statement[0].lower()}{statement[1:]}" if scope else statement
+    if passage.document.role == "docs" or "pitfall" in "".join(passage.block.headings[-1:]).lower():
+        return None
+    is_a_spec = passage.under_rules and passage.block.kind in ("item", "row") and (passage.literals or "`" in text)
+    if passage.is_misplaced or "~soft" in passage.cues or not (_STATES_A_RULE.search(first) or is_a_spec):
+        return None
+    name = (
+        f"{_name(label)} follows the convention" if label and len(_name(label).split()) < 3 else _name(label or first)
+    )
+    return (
+        name,
+        f"The work follows this rule: {label} — {statement}" if label else f"The work follows this rule: {statement}",
+    )
 
 
 def _commands(sentence: str) -> bool:
     condition = _CONDITION.match(sentence)
     rest = sentence[condition.end() :] if condition else sentence
     # "Log entries are JSON" starts with a noun that could be a verb.
+    as_a_noun = re.match(r"\w+(?: [\w-]+)? (?:is|are|must|should|go|goes|use|have|has)\b|\w+:", rest)
     return (
         rest[:1].isalpha()
         and is_imperative(rest)
-        and not re.match(r"\w+(?: [\w-]+)? (?:is|are|must|should|go|goes|use|have|has)\b|\w+:", rest)
+        and (not as_a_noun or rest.lower().startswith(("do not", "never", "always")))
     )
 
 
@@ -87,12 +95,10 @@ def _third_person(sentence: str) -> str:
     lead, rest = (condition[0], sentence[condition.end() :]) if condition else ("", sentence)
     first = re.match(r"(?i)(?:always )?(never \w+|do not|don't|\w+)", rest)
     assert first
-    tail = (
-        _NEXT_VERB.sub(_agreeing, rest[first.end() :])
-        if not re.match("(?i)never|do", first[1])
-        else rest[first.end() :]
-    )
-    restated = (_conjugated(first[1].lower()) + tail).replace(" your ", " the ").replace(" you ", " it ")
+    tail = rest[first.end() :]
+    if not re.match(r"(?i)never|do\b|don't", first[1]):  # after "does NOT", the other verbs stay as they are
+        tail = _NEXT_VERB.sub(_agreeing, tail)
+    restated = (_conjugated(first[1].lower()) + tail).replace(" your ", " the ")
     return lead + restated if lead else restated[0].upper() + restated[1:]
 
 
@@ -113,28 +119,13 @@ def _conjugated(verb: str) -> str:
 
 
 def _name(text: str) -> str:
-    clause = re.split(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ", text)
-    first = next((part for part in clause if not _CONDITION.match(f"{part}, ")), clause[0])
-    name = " ".join(first.replace("`", "").rstrip(".").split()[:8])
-    while (shorter := _LAST_WORD_OF_NAME.sub("", name)) != name:
-        name = shorter
-    return name[:1].upper() + name[1:] if name.split()[0].isalpha() and name.split()[0].islower() else name
-
-
-def hardened(text: str) -> str:
-    """ "You may want to set a limit if possible" as "Set a limit"."""
-    firm = _SOFT_TAIL.sub("", _SOFTENER.sub("", text))
-    if gerund := re.match(r"(?i)consider (\w+?)(\w?)ing\b", firm):
-        stem = gerund[1] + gerund[2]
-        verb = next((verb for verb in (stem, f"{stem}e", gerund[1]) if is_imperative(verb)), None)
-        firm = verb + firm[gerund.end() :] if verb else firm
-    firm = re.sub(r"\b(is|are) (?:recommended|encouraged|preferred)\b", r"\1 required", firm)
-    return firm[0].upper() + firm[1:] if firm != text and firm else text
-
-
-def as_instruction(passage: Passage) -> str | None:
-    label, text = plain(passage)
-    text = hardened(text)
-    if passage.block.kind in ("code", "heading") or text.endswith(":") or not text or _POINTS_ELSEWHERE.search(text):
-        return None
-    return f"{label}: {text}" if label else text
+    """The main clause, shortened by whole phrases."""
+    condition = _CONDITION.match(text)
+    main = text[condition.end() :] if condition else text
+    name = re.split(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ", main)[0]
+    name = name.replace("`", "").rstrip(".")
+    for phrase in reversed(list(_BEFORE_A_PHRASE.finditer(name))):
+        if len(name) > _LONGEST_NAME and name.count(" ", 0, phrase.start()) >= 1:
+            name = name[: phrase.start()]
+    name = " ".join(name.split()[:10])
+    return name[:1].upper() + name[1:] if re.match(r"[a-z]+\b(?![._])", name) else name

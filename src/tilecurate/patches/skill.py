@@ -9,10 +9,10 @@ from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.passages import Passage, is_imperative
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.model.tile import Document
-from tilecurate.patches import grammar
+from tilecurate.patches import instructions
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
-from tilecurate.text.markdown import Block, blocks
+from tilecurate.text.markdown import Block, blocks, sentences
 from tilecurate.text.source import Edit, Source, Splice, squash
 from tilecurate.text.terms import words
 
@@ -69,39 +69,28 @@ def _edit(case: Case, demand: Demand, passage: Passage, placements: Placements) 
     source, name = passage.document.source, one_line(demand.criterion.name, 60)
     is_loaded = passage.document.role in ("skill", "rule")
     if is_loaded and passage.block.kind in ("item", "paragraph"):
-        firm = grammar.hardened(passage.text)
-        if firm != passage.text and placements.claim_line(source, passage.start, passage.end, firm):
-            return Edit(source, Splice(passage.start, passage.end, firm))
-    if is_loaded and passage.block.kind != "code" and (passage.under_rules or passage.force >= 0.6):
+        parts = sentences(source.text, passage.start, passage.end)
+        start, end = max(parts, key=lambda part: len(words(source.text[part[0] : part[1]]) & demand.terms))
+        firm = instructions.hardened(source.text[start:end])
+        if firm and placements.claim_line(source, start, end, firm):
+            return Edit(source, Splice(start, end, firm))
+    if is_loaded and not passage.is_sample and passage.force >= 0.8:
         raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
-    instruction = _from_sample(demand, passage) if passage.block.kind == "code" else grammar.as_instruction(passage)
+    sample = instructions.from_sample(passage, demand)
+    instruction = (
+        instructions.from_passage(passage, demand)
+        or (sample and say("patch.from_sample", topic=sample[0], code=sample[1]))
+        or instructions.from_criterion(case, demand)
+    )
     if not instruction:
         raise Unwritable(say("patch.write_instruction", name=name, path=source.path, line=passage.span.line))
     home = home_of(case, passage)
     if home is not passage.document:
         pointer = os.path.relpath(source.path, os.path.dirname(home.source.path) or ".").replace(os.sep, "/")
         instruction = say("patch.with_pointer", instruction=instruction.rstrip("."), path=pointer)
-    elif not is_imperative(instruction) and "~must" not in passage.cues:
-        instruction = say("patch.required", instruction=instruction)
+    elif instruction.rstrip(".") in passage.text and passage.under_rules:
+        raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
     return insert_instruction(case, home, passage, instruction, placements)
-
-
-def _from_sample(demand: Demand, passage: Passage) -> str | None:
-    """The one line of a sample that the criterion quotes."""
-    lines = [line.strip() for line in passage.text.split("\n")]
-    if any(is_imperative(line) and line[0].isupper() for line in lines):  # rules set in a fence
-        return max(lines, key=lambda line: len(words(line) & demand.terms))
-    quoted = [
-        code for code in re.findall(r"`([^`]+)`", demand.criterion.text) if len(code) > 3 and code in passage.text
-    ]
-    line = max(lines, key=lambda line: len(words(line) & demand.literals))
-    code = max(quoted, key=len, default=None) or (
-        words(line) & demand.literals and re.sub(r"\s+(?:#|//) .*", "", line).rstrip(",;{( ")
-    )
-    named = " " in demand.criterion.name and demand.criterion.name != demand.criterion.text
-    topic = demand.criterion.name if named else re.sub(r"^[\d.\s]+", "", "".join(passage.block.headings[-1:]))
-    topic = re.sub(r" (?:used|present|defined|included|set|exists)$", "", one_line(topic, 60))
-    return say("patch.from_sample", topic=topic, code=code) if code and topic and "`" not in code else None
 
 
 def home_of(case: Case, passage: Passage) -> Document:

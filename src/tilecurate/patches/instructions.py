@@ -1,0 +1,108 @@
+"""Finding a plain instruction in a hedged passage, a code sample or a criterion."""
+
+import re
+
+from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.passages import Passage, is_imperative
+from tilecurate.patches.grammar import POINTS_ELSEWHERE, plain
+from tilecurate.text.markdown import sentences
+from tilecurate.text.source import squash
+from tilecurate.text.terms import literals, terms, words
+
+_CONDITION = r"(?P<condition>(?:if|when|where|for|before|after) (?!possible)[^,]{3,90}, )?"
+_HEDGE = re.compile(
+    r"(?:\b(?:you|we) (?:can|may|might|could|should)(?: also| want to| wish to)?|^optionally,?|^ideally,?"
+    r"|^(?:if|where) possible,?|\btry to|\bfeel free to|\bit (?:can |may |might )?helps? to"
+    r"|\bit(?:'s| is| can be| may be) (?:\w+ )?(?:recommended|a good idea|best|nice|helpful|useful|wise) to"
+    r"|\b(?:like|tend|prefer) to|\bwe (?:usually|generally|normally|often))\s+(?P<verb>\w+)"
+    r"|(?:\bconsider|\bworth)\s+(?P<gerund>\w+)ing\b",
+    re.I,
+)
+_SOFT_TAIL = re.compile(
+    r",? (?:if|where|when) (?:possible|you can|you like|you want|convenient|practical)\b"
+    r"| \(optional\)| recommended(?=\))",
+    re.I,
+)
+_THIRD_PERSON = re.compile(r"(?:(?:the )?(?:agent|response|solution|answer|code|script) )?([a-z]+s|does not)\b", re.I)
+_SUBJECT_AND_VERB = re.compile(r"((?:the|each|every|all|any) (?:[^\s,]+ ){1,5}?)([a-z]+s|is|are|does not)(?= )", re.I)
+_FOR_THE_JUDGE = re.compile(r"\s*\((?:e\.g\.|or |not |exact |case-)(?:[^()]|\([^()]*\))*\)| — .*|\. [A-Z].*|\.$", re.S)
+
+
+def hardened(sentence: str) -> str | None:
+    """`You may want to set a limit if possible` as `Set a limit`. None if it holds no hedged advice."""
+    firm = _SOFT_TAIL.sub("", sentence)
+    firm = re.sub(r"\b(is|are) (?:recommended|encouraged|preferred)\b(?! to)", r"\1 required", firm)
+    if hedge := _HEDGE.search(firm):
+        stem = hedge["gerund"] or ""
+        verb = next((verb for verb in (hedge["verb"] or stem, f"{stem}e", stem[:-1]) if is_imperative(verb)), None)
+        lead = re.match(_CONDITION, firm[: hedge.start()], re.I)
+        if verb and lead:
+            firm = (lead["condition"] or "") + verb.lower() + firm[hedge.end() :].replace(" their ", " the ")
+    return firm[0].upper() + firm[1:] if firm != sentence and _is_firm(firm) else None
+
+
+def _is_firm(sentence: str) -> bool:
+    condition = re.match(_CONDITION, sentence, re.I)
+    commands = is_imperative(sentence[condition.end() if condition else 0 :])
+    stands_alone = not POINTS_ELSEWHERE.search(sentence) and not sentence.endswith((":", "?")) and len(sentence) < 280
+    return stands_alone and (commands or "~must" in terms(sentence)) and not _HEDGE.search(sentence)
+
+
+def from_passage(passage: Passage, demand: Demand) -> str | None:
+    """The one sentence of it that bears on the criterion."""
+    if passage.is_sample or passage.block.kind == "heading":
+        return None
+    label, text = plain(passage)
+    parts = (
+        passage.text.split("\n")
+        if passage.block.kind == "code"
+        else [text[a:b] for a, b in sentences(text, 0, len(text))]
+    )
+    sentence = max(parts, key=lambda part: len(words(part) & demand.terms)).strip()
+    firm = hardened(sentence) or (sentence if _is_firm(sentence) and not sentence[0].islower() else None)
+    return f"{label}: {firm[0].lower()}{firm[1:]}" if firm and label and is_imperative(firm) else firm
+
+
+def from_criterion(case: Case, demand: Demand) -> str | None:
+    """The criterion as a command, unless it speaks of this task's own things."""
+    text = _FOR_THE_JUDGE.sub("", squash(demand.criterion.text))
+    said = words(text)
+    foreign = said - case.index.vocabulary
+    if (
+        demand.is_verbatim
+        or not said
+        or literals(foreign)
+        or foreign & case.task.terms
+        or len(foreign) > 0.35 * len(said)
+    ):
+        return None
+    # A second verb or subject would have to change its form too, and a cut quotation cannot be mended.
+    if (
+        re.search(r"\b(?:and|but) (?:the |its |\w+s\b|is|are|has)", text)
+        or len(re.findall(r"(?<!\w)'|'(?!\w)", text)) % 2
+    ):
+        return None
+    text = re.sub(r"(?<![`\w])<\w+>(?!`)", r"`\g<0>`", text)
+    if (opening := _THIRD_PERSON.match(text)) and is_imperative(verb := _base_form(opening[1])):
+        return verb.capitalize() + text[opening.end() :]
+    if clause := _SUBJECT_AND_VERB.match(text):
+        verb = _base_form(clause[2])
+        if is_imperative(verb) or verb == "contain":
+            return f"{clause[1]}must {verb.removeprefix('do ')}{text[clause.end() :]}"
+    return None
+
+
+def _base_form(verb: str) -> str:
+    verb = verb.lower()
+    irregular = {"is": "be", "are": "be", "has": "have", "does not": "do not"}
+    return irregular.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", verb))
+
+
+def from_sample(passage: Passage, demand: Demand) -> tuple[str, str] | None:
+    """A topic, and the statement of a sample that the criterion quotes. A bare name would not say what to do."""
+    quoted = [code for code in re.findall(r"`([^`]+)`", demand.criterion.text) if code in passage.text]
+    code = max((code for code in quoted if re.search(r"[=(]", code)), key=len, default=None)
+    name = demand.criterion.name
+    is_a_topic = " " in name and name != demand.criterion.text and not _THIRD_PERSON.match(name)
+    topic = re.sub(r" (?:used|present|defined|included|set|exists)$", "", name)
+    return (topic, code) if code and is_a_topic else None

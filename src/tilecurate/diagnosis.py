@@ -40,12 +40,13 @@ class Verdict(NamedTuple):
 
 
 def decide(facts: Facts) -> Verdict:
-    cause = facts.reading.cause if facts.reading else None
+    is_healthy = facts.lead and facts.lead.current and facts.lead.lift and facts.lead.lift.band == "healthy"
+    cause = facts.reading.cause if facts.reading and not is_healthy else None
     verdict = _before_the_lift(facts)
     if not verdict:
         assert facts.lead and facts.lead.lift
         verdict = _by_lift(facts, facts.lead, facts.lead.lift, cause)
-    has_no_cause = verdict.rule in ("healthy", "canary", "universal_refusal", "not_activated")
+    has_no_cause = verdict.rule in ("canary", "universal_refusal", "not_activated")
     return verdict._replace(cause=None if has_no_cause else cause)
 
 

@@ -1,35 +1,23 @@
 """The command line: one module a command, and one error boundary.
 
-Commands import their workflow when they run, so that each waits only for what it uses.
+Only the command that is called is loaded, and it imports its workflow when it runs, so that each waits
+only for what it uses.
 """
 
 import gc
 import os
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from tilecurate import __version__
-from tilecurate.cli.audit import audit
-from tilecurate.cli.lock import lock
-from tilecurate.cli.recheck import recheck
-from tilecurate.cli.regrade import regrade
-from tilecurate.cli.review import review
-from tilecurate.cli.triage import triage
-from tilecurate.cli.verify import verify
 from tilecurate.errors import InputError
 from tilecurate.text.display import inert
 
-app = typer.Typer(
-    name="tilecurate",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (triage, review, audit, lock, recheck, verify, regrade):
-    app.command()(_command)
+COMMANDS = ("triage", "review", "audit", "lock", "recheck", "verify", "regrade")
 
 
 def _print_version(asked: bool) -> None:
@@ -38,7 +26,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
@@ -47,13 +34,27 @@ def _options(
     """Find out why an eval scenario shows no lift, and get the fix as a git branch."""
 
 
+def build_app(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="tilecurate",
+        callback=_options,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in commands:
+        app.command()(getattr(import_module(f"{__name__}.{name}"), name))
+    return app
+
+
 def main() -> None:
     # Nearly everything that is read lives until the end, so looking for garbage often only costs time.
     gc.set_threshold(500_000)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="tilecurate")
+        build_app([name for name in COMMANDS if [name] == sys.argv[1:2]] or COMMANDS)(prog_name="tilecurate")
     except BrokenPipeError:
         os._exit(141)
     except (InputError, OSError) as error:

@@ -24,23 +24,24 @@ def triage(
     output: o.Output = None,
 ) -> None:
     """Lift, cause, action and patch for each scenario."""
-    from tilecurate.cli.opinions import consult
-    from tilecurate.reports.data import triage_report
+    from tilecurate.reports.data import diagnosed, scenario_data, triage_report
     from tilecurate.workflows.inputs import Request, load, require_scenarios
-    from tilecurate.workflows.triage import by_attention, examine
+    from tilecurate.workflows.triage import examine
 
     check_writable(output)
     check_writable(questions)
     inputs = load(Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=form == "html")
     require_scenarios(inputs)
-    items = examine(inputs)
-    consult(items, inputs, advisor, runner, questions, opinions)
-    items = by_attention(items, inputs)
-    if diff or branches or form == "html":
+    items, patched = [], diff or branches or form == "html"
+    if patched or advisor or questions or opinions:
+        from tilecurate.cli.opinions import consult
         from tilecurate.workflows.patching import deliver
 
-        deliver(items, inputs, branches)
-    report = triage_report(items, inputs)
+        items = examine(inputs)
+        consult(items, inputs, advisor, runner, questions, opinions)
+        if patched:
+            deliver(items, inputs, branches)
+    report = triage_report([scenario_data(item) for item in items] or diagnosed(inputs), inputs)
     warn(inputs.problems)
     if form == "json":
         write(as_json(report), output)
@@ -62,4 +63,4 @@ def triage(
             "triage", tile, {**given, "--advisor": advisor, "--runner": runner, "--opinions": opinions}
         )
         write_view("triage", form, output, triage_view(report, command, diff, branches))
-    raise typer.Exit(check and any(item.verdict.action != "keep" for item in items))
+    raise typer.Exit(check and any(each["action"] != "keep" for each in report["scenarios"]))

@@ -71,7 +71,7 @@ class Demand:
         self.specificity = min(1, self.grounding * self.mass / 2.5)
         if self.is_verbatim:
             self.specificity = max(self.specificity, self.grounding * (1 if self.literals else 0.5))
-        self.taught = {term for passage in self.passages for term in passage.terms & self.terms}
+        self.taught = set().union(*[passage.terms & self.terms for passage in self.passages])
 
 
 class Case:

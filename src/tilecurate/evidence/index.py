@@ -57,6 +57,10 @@ class TileIndex:
         samples = [passage for passage in self.passages if passage.block.kind == "code"]
         return {squash(line): passage for passage in samples for line in passage.text.split("\n")}
 
+    def is_short(self, document: Document) -> bool:
+        """A short skill is all about one job; a long one has rules for many."""
+        return len(self.of_document[document]) <= 30
+
     def specificity(self, document: Document) -> float:
         """The share of its passages that name something: code, a number, a path."""
         if document not in self._specificities:

@@ -93,13 +93,12 @@ class Reading:
         leak, generic = self.chances
         return leak >= generic and leak + generic >= SALVAGEABLE
 
-    @property
-    def confidence(self) -> float | None:
-        """The rules' own estimate that their cause is right. An experiment or an opinion has none."""
-        if self.ruled_in or self.ruled_out or not self.cause:
+    def confidence(self, cause: Cause) -> float | None:
+        """The rules' own estimate that this is the cause. An experiment or an opinion has none."""
+        if self.ruled_in or self.ruled_out:
             return None
         leak, generic = self.chances
-        return {"task-leak": leak, "generic-criteria": generic}.get(self.cause, 1 - leak - generic)
+        return {"task-leak": leak, "generic-criteria": generic}.get(cause, 1 - leak - generic)
 
     @property
     def cause(self) -> Cause | None:

@@ -1,8 +1,10 @@
 """The salvageable-replacement test: do the criteria grade the tile's specifics, and if not, what could they?"""
 
 from collections import Counter
+from functools import cache
 from heapq import nlargest
 from math import fsum, log, log1p
+from operator import itemgetter
 from typing import NamedTuple
 
 from tilecurate.evidence.demands import Case, Demand, shares
@@ -11,8 +13,8 @@ from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.text.terms import Terms
 
 _DOCUMENTS = 6
-_SHORTLIST = 70
-_SHORT_SKILL = 30
+_CLOSE_ENOUGH = 0.2
+_SHORTLIST = 50
 _ALREADY_GRADED = 0.62
 
 
@@ -59,56 +61,67 @@ def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
     index, task, mass = case.index, case.task, case.index.mass
     subject = task.prose | case.graded
     opening = set().union(*(statement.terms for statement in task.statements[:1]))
-    sections: dict[int, float] = {}
     touched = Counter(key for demand in case.demands for key in {id(each.section) for each in demand.passages})
-    rough = []
-    for document in nlargest(_DOCUMENTS, case.affinity, key=case.affinity.__getitem__):
-        closeness, passages = case.affinity[document] ** 3, index.of_document[document]
-        prior = 2.5 * closeness - 0.7 * log(len(passages) + 1)
-        for passage in passages if closeness > 0.05 else ():
-            if passage.block.kind != "heading":
-                overlap = len(passage.terms & subject) + 2 * len(passage.heading_terms & subject)
-                rough.append((prior + 2 * passage.force + 0.7 * log1p(overlap), passage))
+    of_section: dict[int, Signs] = {}
     found: list[tuple[Passage, Signs]] = []
-    for _, passage in nlargest(_SHORTLIST, rough, key=lambda pair: pair[0]):
+    for passage in _shortlist(case, subject):
         if is_graded(passage, case):
             continue
-        if id(passage.section) not in sections:
-            sections[id(passage.section)] = mass(passage.section & subject)
-        document = passage.document
+        if (section := id(passage.section)) not in of_section:
+            about = mass(passage.section & subject)
+            of_section[section] = {
+                "its file is about this task": case.affinity[passage.document] ** 3,
+                "its file is long": log(len(index.of_document[passage.document])),
+                "its section is about this task": log1p(about),
+                "its section is only about this task": about / (len(passage.section) + 5),
+                "its heading is about this task": log1p(mass(passage.heading_terms & subject)),
+                "the criteria touch its section": touched[section] / len(case.demands),
+            }
         signs: Signs = {
-            "its file is about this task": case.affinity[document] ** 3,
-            "its file is long": log(len(index.of_document[document])),
-            "its section is about this task": log1p(sections[id(passage.section)]),
-            "its section is only about this task": sections[id(passage.section)] / (len(passage.section) + 5),
-            "its heading is about this task": log1p(mass(passage.heading_terms & subject)),
             "speaks of the task": log1p(mass(passage.terms & task.terms)),
             "speaks of the task's subject": log1p(mass(passage.terms & opening)),
-            "is a plain instruction": passage.force,
-            "is in the skill or a rule": document.role in ("skill", "rule"),
-            "quotes code": min(2, passage.text.count("`") / 2),
-            "sets a limit": bool(passage.cues & {"~exact", "~not", "~contrast"}),
-            "is a sample": passage.is_sample,
-            "is an aside": passage.aside or passage.text.endswith(":"),
-            "is about procedure": passage.is_procedure,
-            "the criteria touch its section": touched[id(passage.section)] / len(case.demands),
-            "is emphasised": "**" in passage.text,
-            "shouts": passage.shouts,
-            "the scenario raises its subject": _raised(passage, case),
+            # A passage's first words name what it is a rule about.
+            "the scenario raises its subject": min(1.5, mass(passage.opening_terms & case.subject)),
         }
-        found.append((passage, signs))
+        found.append((passage, signs | of_section[section] | _style(passage)))
     return found
 
 
-def _raised(passage: Passage, case: Case) -> float:
-    """How telling the words are that the scenario shares with the passage's opening, which names its subject."""
-    return min(1.5, case.index.mass(passage.opening_terms & case.subject))
+def _shortlist(case: Case, subject: Terms) -> list[Passage]:
+    rough = []
+    for document in nlargest(_DOCUMENTS, case.affinity, key=case.affinity.__getitem__):
+        closeness, passages = case.affinity[document] ** 3, case.index.of_document[document]
+        prior = 2.5 * closeness - 0.7 * log(len(passages) + 1)
+        rough += [
+            (
+                prior + 2 * each.force + 0.7 * log1p(len(each.terms & subject) + 2 * len(each.heading_terms & subject)),
+                each,
+            )
+            for each in (passages if closeness > _CLOSE_ENOUGH else ())
+            if each.block.kind != "heading"
+        ]
+    return [passage for _, passage in sorted(rough, key=itemgetter(0), reverse=True)[:_SHORTLIST]]
+
+
+@cache
+def _style(passage: Passage) -> Signs:
+    return {
+        "is a plain instruction": passage.force,
+        "is in the skill or a rule": passage.document.role in ("skill", "rule"),
+        "quotes code": min(2, passage.text.count("`") / 2),
+        "sets a limit": bool(passage.cues & {"~exact", "~not", "~contrast"}),
+        "is a sample": passage.is_sample,
+        "is an aside": passage.aside or passage.text.endswith(":"),
+        "is about procedure": passage.is_procedure,
+        "is emphasised": "**" in passage.text,
+        "shouts": passage.shouts,
+    }
 
 
 def is_graded(passage: Passage, case: Case) -> bool:
     mass = case.index.mass
     covered = passage.terms & case.graded
-    if passage.literals - covered:
+    if (3 * len(covered) < len(passage.terms) and len(covered) <= 2) or passage.literals - covered:
         return False
     return (bool(passage.literals) and len(covered) > 2) or mass(covered) >= _ALREADY_GRADED * mass(passage.terms)
 
@@ -118,7 +131,9 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
     ranked = []
     for passage, signs in prescription_signs(case):
         odds, measured = log_odds("prescription", signs), set[str]()
-        if any(len(passage.terms & known) >= 0.7 * len(passage.terms) for known in case.index.reminders):
+        if case.index.reminders and any(
+            len(passage.terms & known) >= 0.7 * len(passage.terms) for known in case.index.reminders
+        ):
             odds -= 2
         if outputs and (unprompted := passage.literals - case.task.terms):
             # Part (c) of the test, measured: baseline must not already do it.
@@ -126,14 +141,15 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
             if in_baseline == unprompted:
                 continue
             measured = unprompted.intersection(*outputs.with_context) - in_baseline
-        # A short skill is all about one job; a long one has rules for many.
-        is_short = len(case.index.of_document[passage.document]) <= _SHORT_SKILL and "~if" not in passage.cues
+        is_short = case.index.is_short(passage.document) and not passage.text.lower().startswith(("if ", "when "))
         occasion = bool(measured) or is_short or signs["the scenario raises its subject"] >= 0.55
         ranked.append(Prescription(passage, measured, odds + 3 * bool(measured), occasion))
     chosen: list[Prescription] = []
     for candidate in sorted(ranked, key=lambda each: -each.odds):
         said = candidate.passage.terms
-        if len(chosen) < most and all(len(said & other.passage.terms) < 0.6 * len(said) for other in chosen):
+        if len(chosen) == most:
+            break
+        if all(len(said & other.passage.terms) < 0.6 * len(said) for other in chosen):
             chosen.append(candidate)
     return chosen
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import chain
 from typing import Literal
 
 from tilecurate.model.tile import Scenario
@@ -45,9 +46,7 @@ class Task:
             self._read_fixture(PlainField(source))
         self.inputs: Terms = words(" ".join(self._inputs))
         """What the embedded files and fixtures hold, apart from their comments."""
-        self.uses = Counter[str]()
-        for statement in self.statements:
-            self.uses.update(statement.terms)
+        self.uses = Counter(chain(*[statement.terms for statement in self.statements]))
         self.prose: Terms = set(self.uses)
         self.terms = self.prose | self.inputs
 

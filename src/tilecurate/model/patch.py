@@ -12,6 +12,7 @@ Cause = Literal["task-leak", "generic-criteria", "universal-competence"]
 Owner = Literal["skill", "task", "criteria"]
 
 FIX_OF: dict[Owner, Action] = {"skill": "fix-skill", "task": "fix-task", "criteria": "rewrite-criteria"}
+BY_URGENCY: tuple[Action, ...] = ("fix-skill", "fix-task", "rewrite-criteria", "retire", "decide", "recheck", "keep")
 PATCHED: tuple[Action, ...] = ("fix-task", "rewrite-criteria", "fix-skill", "retire")
 
 

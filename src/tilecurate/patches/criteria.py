@@ -27,13 +27,15 @@ def grade_the_specifics(reading: Reading) -> Patch:
     case, free = reading.case, [demand for demand in reading.passed if _can_be_reworded(demand.criterion)]
     if not free:
         raise Unwritable(say("patch.criteria_elsewhere"))
-    if (reading.confidence or 1) < _SURE_ENOUGH_TO_REPLACE:
+    if (reading.confidence("generic-criteria") or 1) < _SURE_ENOUGH_TO_REPLACE:
         raise Unwritable(say("patch.unsure_generic"))
     most = min(_MOST_REPLACED, max(1, len(case.demands) // 2), len(free))
     replacements: dict[Criterion, tuple[str, str]] = {}
     for prescription in reading.prescriptions:
-        worded = as_criterion(prescription.passage) if prescription.has_occasion else None
-        if not worded or len(replacements) == most or prescription.odds < _LEAST_ODDS[bool(replacements)]:
+        is_short = case.index.is_short(prescription.passage.document)
+        worded = as_criterion(prescription.passage, is_short) if prescription.has_occasion else None
+        is_likely = prescription.odds >= _LEAST_ODDS[bool(replacements)] or (is_short and not replacements)
+        if not worded or not is_likely or len(replacements) == most:
             continue
         target = max(free, key=lambda demand: _fit(demand, prescription.passage, case))
         # One replacement is the fix. Another has to earn its place: a criterion is lost for it.
@@ -88,7 +90,7 @@ def _in_the_style_of(old: Criterion, name: str, text: str, case: Case) -> tuple[
     siblings = case.scenario.criteria
     if all(" " not in each.name for each in siblings):
         joiner = "_" if "_" in old.name else "-"
-        name = joiner.join(re.findall(r"[^\W_]+", name.lower())[:7])
+        name = joiner.join(re.findall(r"[^\W_]+", name.lower())[:10])
     full_stops = 2 * sum(each.text.endswith(".") for each in siblings) > len(siblings)
     return name, text.removesuffix(".") + "." * full_stops
 

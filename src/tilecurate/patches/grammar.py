@@ -3,6 +3,7 @@
 import re
 
 from tilecurate.evidence.passages import Passage, is_imperative
+from tilecurate.templating import say
 from tilecurate.text.markdown import sentences
 from tilecurate.text.source import squash
 
@@ -18,10 +19,8 @@ _ONLY_REMARKS = re.compile(r"\b(?:examples?|expected|caveat|note|why|distinction
 _STATES_A_RULE = re.compile(
     r"\b(?:must|always|never|only|required?|requires|exactly|every|each|all|should|shall)\b", re.I
 )
-_NEXT_VERB = re.compile(
-    r"(,? (?:and|or|then|and then) |[;—] |, (?=never|do not|don't))(never \w+|do not|don't|[a-z]+)"
-    r"(?= (?:the|a|an|it|them|each|every|all|only|no|to|for)\b| `|(?<=not) |(?<=n't) )"
-)
+_AFTER_A_JOINT = re.compile(r"(?:\b(?:and|or|then)|[;:,—]) (?:always |only )?(?!never `|never an? )(?=([a-z']+))")
+_DANGLING = re.compile(r"(?: (?:a|an|the|to|of|in|on|for|and|or|with|as|at|by|from|never|called|is|are))+$")
 _BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ")
 _LONGEST_NAME = 55
 
@@ -42,15 +41,19 @@ def plain(passage: Passage) -> tuple[str | None, str]:
     return None, text.replace("**", "")
 
 
-def as_criterion(passage: Passage) -> tuple[str, str] | None:
-    """A name and a statement that a judge can check against the work; None if the passage states no rule."""
+def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
+    """A name and a statement that a judge can check against the work; None if the passage states no rule.
+
+    `all_rules` is for a skill so short that it holds nothing else.
+    """
     label, text = plain(passage)
     if passage.block.kind in ("code", "heading") or passage.aside or passage.is_procedure or text.endswith((":", "?")):
         return None
     first, *rest = (text[start:end] for start, end in sentences(text, 0, len(text)))
-    parts = [first, *(part for part in rest if (_commands(part) or "`" in part) and not POINTS_ELSEWHERE.search(part))][
-        :3
+    kept = [
+        part for part in rest if (_commands(part) or "`" in part or all_rules) and not POINTS_ELSEWHERE.search(part)
     ]
+    parts = [first, *kept[:2]]
     if (
         len(first.split()) < 3
         or "?" in first
@@ -58,24 +61,29 @@ def as_criterion(passage: Passage) -> tuple[str, str] | None:
         or _ONLY_REMARKS.search(label or first[:12])
     ):
         return None
-    if re.match("(?i)do not|never|don't", first) and not passage.literals and len(first.split()) < 8:
+    if re.match("(?i)do not|never|don't", first) and not passage.literals and len(first.split()) < 9:
         return None  # an empty answer would pass it
-    statement = " ".join(_third_person(part) if _commands(part) else part for part in parts)
-    if _commands(first):
-        scope = label if label and passage.block.kind == "row" and not passage.is_misplaced else None
-        return _name(_third_person(first)), f"{scope}: {statement[0].lower()}{statement[1:]}" if scope else statement
-    if passage.document.role == "docs" or "pitfall" in "".join(passage.block.headings[-1:]).lower():
+    if not _commands(first) and not _states_a_rule(passage, first, all_rules):
         return None
-    is_a_spec = passage.under_rules and passage.block.kind in ("item", "row") and (passage.literals or "`" in text)
-    if passage.is_misplaced or "~soft" in passage.cues or not (_STATES_A_RULE.search(first) or is_a_spec):
-        return None
-    name = (
-        f"{_name(label)} follows the convention" if label and len(_name(label).split()) < 3 else _name(label or first)
+    label = None if _commands(first) and (passage.is_misplaced or passage.block.kind != "row") else label
+    name = _name(_third_person(first) if _commands(first) else label or first)
+    name = f"{name} rule followed" if len(name.split()) < 3 else name
+    # With a second verb to conjugate, the tile's own words are safer than ours.
+    if not label and all(
+        _commands(part) and not any(map(is_imperative, _AFTER_A_JOINT.findall(part))) for part in parts
+    ):
+        return name, " ".join(map(_third_person, parts))
+    return name, say("patch.follows_the_rule", rule=" — ".join(filter(None, (label, " ".join(parts)))))
+
+
+def _states_a_rule(passage: Passage, sentence: str, all_rules: bool) -> bool:
+    heading = "".join(passage.block.headings[-1:]).lower()
+    if passage.document.role == "docs" or passage.is_misplaced or "pitfall" in heading or "~soft" in passage.cues:
+        return False
+    is_a_spec = (
+        passage.under_rules and passage.block.kind in ("item", "row") and (passage.literals or "`" in passage.text)
     )
-    return (
-        name,
-        f"The work follows this rule: {label} — {statement}" if label else f"The work follows this rule: {statement}",
-    )
+    return bool(_STATES_A_RULE.search(sentence) or is_a_spec or (all_rules and "~past" not in passage.cues))
 
 
 def _commands(sentence: str) -> bool:
@@ -95,15 +103,8 @@ def _third_person(sentence: str) -> str:
     lead, rest = (condition[0], sentence[condition.end() :]) if condition else ("", sentence)
     first = re.match(r"(?i)(?:always )?(never \w+|do not|don't|\w+)", rest)
     assert first
-    tail = rest[first.end() :]
-    if not re.match(r"(?i)never|do\b|don't", first[1]):  # after "does NOT", the other verbs stay as they are
-        tail = _NEXT_VERB.sub(_agreeing, tail)
-    restated = (_conjugated(first[1].lower()) + tail).replace(" your ", " the ")
+    restated = (_conjugated(first[1].lower()) + rest[first.end() :]).replace(" your ", " the ")
     return lead + restated if lead else restated[0].upper() + restated[1:]
-
-
-def _agreeing(found: re.Match[str]) -> str:
-    return found[1] + _conjugated(found[2]) if is_imperative(found[2]) else found[0]
 
 
 def _conjugated(verb: str) -> str:
@@ -122,10 +123,11 @@ def _name(text: str) -> str:
     """The main clause, shortened by whole phrases."""
     condition = _CONDITION.match(text)
     main = text[condition.end() :] if condition else text
+    main = re.sub(r"`([^`(]*)\([^`]*`", r"\1()", main)  # a call's arguments would split it
     name = re.split(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ", main)[0]
     name = name.replace("`", "").rstrip(".")
     for phrase in reversed(list(_BEFORE_A_PHRASE.finditer(name))):
         if len(name) > _LONGEST_NAME and name.count(" ", 0, phrase.start()) >= 1:
             name = name[: phrase.start()]
-    name = " ".join(name.split()[:10])
+    name = _DANGLING.sub("", " ".join(name.split()[:10]))
     return name[:1].upper() + name[1:] if re.match(r"[a-z]+\b(?![._])", name) else name

@@ -18,7 +18,7 @@ _WORTH_CUTTING = 0.25
 
 def remove_leaks(reading: Reading) -> Patch:
     worst = reading.leaks[0]
-    if worst.probability < _WORTH_CUTTING or (reading.confidence or 1) < 0.5:
+    if worst.probability < _WORTH_CUTTING or (reading.confidence("task-leak") or 1) < 0.5:
         raise Unwritable(say("patch.unsure_leak", quote=one_line(worst.statement.text, 110)))
     least = min(_LIKELY, 0.8 * worst.probability)
     in_prose = [each for each in reading.leaks if each.probability >= least and each.statement.block.kind != "code"]

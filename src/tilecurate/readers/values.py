@@ -36,6 +36,8 @@ def identifier(value: Any) -> str | None:
 
 
 def number(value: Any) -> float | None:
+    if type(value) is int and -1e15 < value < 1e15:  # by far the commonest, in files of 100,000 scores
+        return float(value)
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         return None
     try:

@@ -1,11 +1,15 @@
 """Verdicts as the plain data that every format of `triage` and `review` is rendered from."""
 
+from tilecurate.errors import Problem
 from tilecurate.model.lift import Series
+from tilecurate.model.patch import BY_URGENCY
+from tilecurate.model.tile import Scenario
 from tilecurate.reports import shapes
 from tilecurate.templating import say
 from tilecurate.text.display import listed
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.triage import Evidence, Item
+from tilecurate.workflows.parallel import in_shares
+from tilecurate.workflows.triage import Evidence, Item, each_examined, last_of_their_skill
 
 
 def figure(value: float | None) -> float | None:
@@ -17,15 +21,32 @@ def rounded(value: float) -> float:
     return round(value * (1 + 1e-9), 2) + 0.0
 
 
-def triage_report(items: list[Item], inputs: Inputs) -> shapes.TriageReport:
-    floors = {inputs.floor.of(item.scenario) for item in items if item.scenario.defined}
+def diagnosed(inputs: Inputs) -> list[shapes.ScenarioData]:
+    """Every scenario's data, for a report that needs no patch and no opinion and so can use every core."""
+
+    def work(share: list[Scenario]) -> tuple[list[shapes.ScenarioData], list[Problem]]:
+        return [scenario_data(item) for item in each_examined(inputs, share)], inputs.problems
+
+    shares = in_shares(work, inputs.scenarios)
+    inputs.project.problems += [problem for _, found in shares for problem in found]
+    return [row for rows, _ in shares for row in rows]
+
+
+def triage_report(rows: list[shapes.ScenarioData], inputs: Inputs) -> shapes.TriageReport:
+    floors = {inputs.floor.of(scenario) for scenario in inputs.scenarios if scenario.defined}
+    retiring = {row["name"] for row in rows if row["action"] == "retire"}
+    last = last_of_their_skill({row["name"]: row["skill"] for row in rows}, retiring, inputs)
+    for row in rows:
+        row["notes"] += [last[row["name"]]] if row["name"] in last else []
     return {
         "schema_version": 1,
         "floor": floors.pop() if len(floors) == 1 else inputs.request.floor or inputs.project.tile.settings.floor,
         "read": inventory(inputs),
         "alerts": alerts(inputs),
-        "scenarios": [scenario_data(item) for item in items],
-        "unmatched": [item.scenario.name for item in items if not item.scenario.defined],
+        "scenarios": sorted(
+            rows, key=lambda row: (BY_URGENCY.index(row["action"]), row["lift"]["points"] if row["lift"] else 0)
+        ),
+        "unmatched": [scenario.name for scenario in inputs.scenarios if not scenario.defined],
         "problems": problems(inputs),
     }
 
@@ -74,6 +95,7 @@ def scenario_data(item: Item) -> shapes.ScenarioData:
         "name": scenario.name,
         "path": scenario.path if scenario.defined else None,
         "file": scenario.file,
+        "skill": item.skill,
         "kind": reading.kind if reading else scenario.settings.kind or "positive",
         "lift": lift_data(lead) if lead else None,
         "other_lifts": [found for series in item.facts.others if (found := lift_data(series))],

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from tilecurate import __version__
 from tilecurate.checks import CHECK_IDS
 from tilecurate.reports import shapes
-from tilecurate.reports.data import evidence_data, triage_report
+from tilecurate.reports.data import evidence_data, scenario_data, triage_report
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.source import digest
@@ -36,7 +36,7 @@ def review_report(review: Review, inputs: Inputs, base: str | None) -> shapes.Re
                 "evidence": [evidence_data(Evidence(*related)) for related in each.related],
             }
         )
-    return {**triage_report(review.items, inputs), "base": base, "findings": findings}
+    return {**triage_report([scenario_data(item) for item in review.items], inputs), "base": base, "findings": findings}
 
 
 def _from_the_top(path: str, prefix: str) -> str:

@@ -86,6 +86,7 @@ class ScenarioData(TypedDict):
     name: str
     path: str | None
     file: str | None
+    skill: str | None
     kind: Kind
     lift: LiftData | None
     other_lifts: list[LiftData]

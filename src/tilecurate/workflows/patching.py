@@ -11,7 +11,7 @@ from tilecurate.text.display import one_line, wrapped
 from tilecurate.text.source import Source
 from tilecurate.vcs.branch_names import PREFIX, safe_names
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.triage import Item
+from tilecurate.workflows.triage import Item, last_of_their_skill
 
 
 def deliver(items: list[Item], inputs: Inputs, as_branches: bool) -> None:
@@ -49,6 +49,11 @@ def _write_branches(items: list[Item], inputs: Inputs) -> None:
     from tilecurate.vcs import branches  # GitPython takes 70 ms to import
 
     names = safe_names([scenario.name for scenario in inputs.project.scenarios])
+    retiring = {item.scenario.name for item in items if item.verdict.action == "retire"}
+    last = last_of_their_skill({item.scenario.name: item.skill for item in items}, retiring, inputs)
+    for item in items:
+        if item.delivery.patch and item.scenario.name in last:
+            item.delivery.patch.notes.append(last[item.scenario.name])
     proposals = {
         item: branches.Proposal(
             f"{PREFIX}/{item.verdict.action}/{names[item.scenario.name]}", patch, _message(item, patch)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tilecurate.diagnosis import Facts, Verdict, decide
@@ -14,9 +14,9 @@ from tilecurate.evidence.reading import SALVAGEABLE, Reading, read
 from tilecurate.evidence.salvage import Outputs
 from tilecurate.evidence.task import Task
 from tilecurate.model.lift import Series
-from tilecurate.model.patch import Action, Patch
+from tilecurate.model.patch import Patch
 from tilecurate.model.runs import ARMS
-from tilecurate.model.tile import Scenario
+from tilecurate.model.tile import Scenario, Tile
 from tilecurate.readers.outputs import read_outputs
 from tilecurate.templating import say
 from tilecurate.text.display import count, listed
@@ -26,8 +26,6 @@ from tilecurate.workflows.inputs import Inputs
 
 if TYPE_CHECKING:
     from tilecurate.patches.skill import Placements
-
-ATTENTION: tuple[Action, ...] = ("fix-skill", "fix-task", "rewrite-criteria", "retire", "decide", "recheck", "keep")
 
 
 class Evidence(NamedTuple):
@@ -64,13 +62,17 @@ class Item:
         return self.facts.scenario
 
     @property
-    def confidence(self) -> float | None:
-        reading = self.facts.reading
-        return reading.confidence if reading and self.verdict.cause and self.verdict.cause == reading.cause else None
+    def skill(self) -> str | None:
+        return self.facts.reading.case.skill if self.facts.reading else self.scenario.skill
 
     @property
+    def confidence(self) -> float | None:
+        reading = self.facts.reading
+        return reading.confidence(self.verdict.cause) if reading and self.verdict.cause else None
+
+    @cached_property
     def evidence(self) -> list[Evidence]:
-        """The strongest first."""
+        """The strongest first. Not to be read before the verdict is final."""
         reading, verdict = self.facts.reading, self.verdict
         if not reading:
             return []
@@ -137,8 +139,13 @@ def case_of(scenario: Scenario, indexes: Indexes) -> Case | None:
 
 def examine(inputs: Inputs, indexes: Indexes | None = None, scenarios: list[Scenario] | None = None) -> list[Item]:
     """A verdict for each scenario, in the suite's order."""
-    indexes, items = indexes or Indexes(), []
-    for scenario in inputs.scenarios if scenarios is None else scenarios:
+    return list(each_examined(inputs, inputs.scenarios if scenarios is None else scenarios, indexes))
+
+
+def each_examined(inputs: Inputs, scenarios: list[Scenario], indexes: Indexes | None = None) -> Iterator[Item]:
+    """One at a time, so that a caller that keeps only the conclusions does not hold every reading."""
+    indexes = indexes or Indexes()
+    for scenario in scenarios:
         lead = inputs.floor.lead(scenario)
         others = [series for series in inputs.measured.get(scenario, []) if series is not lead]
         facts = Facts(scenario, inputs.floor.of(scenario), lead, others)
@@ -149,8 +156,7 @@ def examine(inputs: Inputs, indexes: Indexes | None = None, scenarios: list[Scen
             )
         remarks = _apply_experiments(facts.reading, inputs) if facts.reading else []
         author = "experiment" if facts.reading and (facts.reading.ruled_in or facts.reading.ruled_out) else "rules"
-        items.append(Item(facts, decide(facts), author, remarks))
-    return items
+        yield Item(facts, decide(facts), author, remarks)
 
 
 def _outputs(lead: Series | None, inputs: Inputs) -> Outputs | None:
@@ -188,25 +194,16 @@ def _apply_experiments(reading: Reading, inputs: Inputs) -> list[str]:
     return remarks
 
 
-def by_attention(items: list[Item], inputs: Inputs) -> list[Item]:
-    """What needs doing first, first. Also says where the retirements together would leave a skill untested."""
-    skills = {item.scenario: item.facts.reading.case.skill for item in items if item.facts.reading}
-    retiring = {item.scenario for item in items if item.verdict.action == "retire"}
-    if retiring:
-        indexes = Indexes()
-        unread = [each for each in inputs.project.scenarios if each not in skills and each.defined]
-        skills |= {each: case.skill if (case := case_of(each, indexes)) else each.skill for each in unread}
-        staying = Counter((each.tile, skill) for each, skill in skills.items() if each not in retiring)
-        for item in items:
-            if (
-                item.scenario in retiring
-                and skills[item.scenario]
-                and not staying[item.scenario.tile, skills[item.scenario]]
-            ):
-                item.remarks.append(say("verdict.note_last_scenario", skill=skills[item.scenario]))
-
-    def urgency(item: Item) -> tuple[int, float]:
-        lift = item.facts.lead and item.facts.lead.lift
-        return ATTENTION.index(item.verdict.action), lift.points if lift else 0
-
-    return sorted(items, key=urgency)
+def last_of_their_skill(skills: dict[str, str | None], retiring: set[str], inputs: Inputs) -> dict[str, str]:
+    """A note for each retirement that, with the others, leaves a skill untested. Scenarios go by name."""
+    indexes, tested = Indexes(), set[tuple[Tile, str | None]]()
+    for scenario in inputs.project.scenarios if retiring else []:
+        if scenario.name not in skills:  # outside the folder that was asked about
+            tested.add((scenario.tile, case.skill if (case := case_of(scenario, indexes)) else scenario.skill))
+        elif scenario.name not in retiring:
+            tested.add((scenario.tile, skills[scenario.name]))
+    return {
+        each.name: say("verdict.note_last_scenario", skill=skills[each.name])
+        for each in inputs.project.scenarios
+        if each.name in retiring and skills[each.name] and (each.tile, skills[each.name]) not in tested
+    }

@@ -59,7 +59,9 @@ class Context:
     def scored(self, name: str, score: float | None, weight: float | None, why: str, origin: str) -> Decision:
         if score is None or weight is None:
             return Decision(name, None, weight, why, points=score)
-        if not 0 <= score <= weight:
+        if 0 <= score <= weight > 0:
+            return Decision(name, score / weight, weight, why)
+        if score or weight:
             self.files.note(f"'{name}' scores {score:g} of {weight:g}; counted at the nearer end", "", origin)
         return Decision(name, min(max(score / weight, 0), 1) if weight > 0 else None, weight, why)
 

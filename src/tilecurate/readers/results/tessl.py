@@ -79,6 +79,8 @@ def read(document: dict[str, Any], origin: str, context: Context) -> list[Run]:
 def _repeats(solution: dict[str, Any]) -> list[tuple[str | None, dict[str, Any]]]:
     """A solution's `runs` if any was assessed, else the solution itself; never both."""
     key, repeats = values.identifier(solution.get("id")), values.mappings(solution.get("runs"))
+    if not repeats:
+        return [(key and f"{key}/0", solution)]
     if any(repeat.get("assessmentResults") for repeat in repeats):
         return [(key and f"{key}/{i}", repeat) for i, repeat in enumerate(repeats)]
     statuses = {values.text(repeat, "status") for repeat in repeats}

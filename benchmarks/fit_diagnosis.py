@@ -24,6 +24,7 @@ from tilecurate.workflows.triage import examine
 
 # A statement of a leaking task that the label does not quote may well leak too.
 UNQUOTED_WEIGHT = 0.3
+SOUND_CRITERION_WEIGHT = 0.025
 # Nearly half of the published leaks are one tile's titles, which would otherwise set the weights alone.
 TRUST = {"published": 0.35}
 
@@ -77,6 +78,11 @@ class Fitter:
         if not leaking:
             signs = salvage.generic_signs(each.case, each.case.demands)
             self.questions["generic"].add(signs, each.expect == "generic-criteria", each)
+        # The criteria of a clean scenario have their occasion, however plainly the tile states them.
+        for demand in each.case.demands if each.expect == "universal-competence" else []:
+            if demand.specificity >= 0.6:
+                signs = owners.no_occasion_signs(each.case, demand)
+                self.questions["no-occasion"].add(signs, False, each, SOUND_CRITERION_WEIGHT)
         wanted = [rule["quote"] for rule in each.label.get("prescriptions") or []]
         if each.expect == "generic-criteria" and wanted:
             for passage, signs in salvage.prescription_signs(each.case):

@@ -14,7 +14,7 @@ from tilecurate.text.source import Span
 _IDLE_WARNING = 0.3
 _IDLE_ERROR = 0.8
 # Most criteria of a real suite are sound, so a reading must be surer here than of one known to fail.
-_UNPRESCRIBED = 0.8
+_UNPRESCRIBED = 0.7
 SURELY_UNPRESCRIBED = 0.92
 _NO_OCCASION = 0.7
 _INTERNALS = re.compile(
@@ -77,7 +77,7 @@ def no_occasion(reading: Reading) -> Iterator[Finding]:
         # A convention applies to whatever is written; only a rule for a situation needs the task to raise it.
         if demand.passages and not demand.forbids and not demand.named & case.task.terms:
             fix = owners.owner_by_reading(case, demand)
-            if fix.owner == "task" and fix.confidence >= _NO_OCCASION:
+            if fix.owner == "task" and fix.confidence >= _NO_OCCASION and owners.stands_apart(case, demand):
                 message = say("review.no-occasion", criteria=_names([demand]))
                 yield Finding(
                     "no-occasion",

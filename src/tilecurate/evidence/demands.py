@@ -10,11 +10,12 @@ from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.task import Task
 from tilecurate.model.tile import Criterion, Document, Scenario
 from tilecurate.text.source import Span
-from tilecurate.text.terms import MARKERS, Terms, literals, terms
+from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
 
 _PATTERN = re.compile(r"matches the (?:pattern|regex\w*):?\s*(.*)", re.I | re.S)
 _REGEX_SYNTAX = re.compile(r"\(\?[a-z]*:?\)?|\\[bsSdDwWn]|\[[^\]]{0,40}\]|\{\d*,?\d*\}|(?<!\\)[|()?*+^]|\.[*+]")
 _QUOTES_A_WORD = re.compile(r"^[\w ]{0,30}(?:contains|includes|mentions) [\"'`][^\"'`]+[\"'`][^\"'`]{0,25}$")
+_ANY_TASK = words("write create ask help work run step rule example note md user")
 _PROHIBITION = re.compile(
     r"(?:^|\b)(?:(?:does|do|did|is|are|was|were|must|should|has|have)(?: not|n't)|never|avoids?)\b|^no\b", re.I
 )
@@ -97,6 +98,16 @@ class Case:
     def nearby(self) -> Terms:
         """The vocabulary of the documents that this scenario is about."""
         return self.index.vocabulary_of([document for document, score in self.affinity.items() if score > 0.6])
+
+    def is_about(self, document: Document) -> bool:
+        """`affinity` finds the closest document even for a scenario that has nothing to do with any."""
+        subject = {term for term in self.subject if not term[1:].isdigit()}
+        described = (skill.description for skill in self.scenario.tile.skills if skill.name == document.skill)
+        topic = words(" ".join(each.text for each in described if each))
+        topic.update(*(each.terms for each in self.index.of_document[document] if each.block.kind == "heading"))
+        return (
+            bool((subject & topic) - _ANY_TASK) or len(subject & self.index.vocabulary_of([document]) - _ANY_TASK) >= 2
+        )
 
     @property
     def skills_tested(self) -> set[str | None]:

@@ -92,6 +92,20 @@ def unprescribed_signs(case: Case, demand: Demand) -> Signs:
     }
 
 
+def _novelty(case: Case, demand: Demand) -> float:
+    """The part of it that neither the task nor another criterion speaks of."""
+    return case.index.mass({term for term in demand.terms - case.task.terms if case.graded_by[term] == 1}) / demand.mass
+
+
+def _apartness(case: Case, demand: Demand) -> float:
+    others = [_novelty(case, other) for other in case.demands if other is not demand]
+    return _novelty(case, demand) - fsum(others) / len(others) if others else 0
+
+
+def stands_apart(case: Case, demand: Demand) -> bool:
+    return _apartness(case, demand) >= 0.15
+
+
 def no_occasion_signs(case: Case, demand: Demand) -> Signs:
     mass, passage = case.index.mass, demand.passages[0]
     others = [other for other in case.demands if other is not demand]
@@ -99,9 +113,10 @@ def no_occasion_signs(case: Case, demand: Demand) -> Signs:
     sections = {id(each.section) for other in others for each in other.passages[:2]}
     return {
         "the scenario speaks of it": mass(demand.terms & context) / demand.mass,
-        "the task names its gist": mass(demand.named & case.task.terms) / (mass(demand.named) + 0.3),
         "other criteria draw on its section": any(id(each.section) in sections for each in demand.passages),
-        "its file is about this task": case.affinity[passage.document],
+        "the scenario speaks of its heading": len(passage.heading_terms & context) / (len(passage.heading_terms) + 0.5),
+        "the task speaks of it": min(2, mass(demand.terms & case.task.prose)),
+        "it stands apart from the other criteria": _apartness(case, demand),
         "it is a plain instruction": fsum(each.force for each in demand.passages[:2]) / 2 + passage.force,
         "it is in the skill or a rule": passage.document.role in ("skill", "rule"),
         "it is only a sample": passage.block.kind == "code",

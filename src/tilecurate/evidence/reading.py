@@ -128,10 +128,7 @@ class Reading:
 
     def _has_replacement(self) -> bool:
         """Part (a) of the test: the tile's words must be about this task at all."""
-        subject = self.case.task.terms | self.case.graded
-        return any(
-            len((each.passage.section | each.passage.heading_terms) & subject) >= 1 for each in self.prescriptions[:3]
-        )
+        return any(self.case.is_about(each.passage.document) for each in self.prescriptions[:3])
 
 
 def read(case: Case, series: Series | None) -> Reading:

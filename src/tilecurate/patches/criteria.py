@@ -10,7 +10,7 @@ from tilecurate.evidence.reading import Reading
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.model.tile import Criterion
 from tilecurate.patches import soundness
-from tilecurate.patches.grammar import as_criterion
+from tilecurate.patches.grammar import as_criterion, is_prohibition
 from tilecurate.templating import say
 from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
@@ -31,7 +31,8 @@ def grade_the_specifics(reading: Reading) -> Patch:
         raise Unwritable(say("patch.unsure_generic"))
     most = min(_MOST_REPLACED, max(1, len(case.demands) // 2), len(free))
     replacements: dict[Criterion, tuple[str, str]] = {}
-    for prescription in reading.prescriptions:
+    # An empty answer passes a prohibition, so those come last.
+    for prescription in sorted(reading.prescriptions[:4], key=lambda each: is_prohibition(each.passage)):
         is_short = case.index.is_short(prescription.passage.document)
         worded = as_criterion(prescription.passage, is_short) if prescription.has_occasion else None
         is_likely = prescription.odds >= _LEAST_ODDS[bool(replacements)] or (is_short and not replacements)

@@ -84,14 +84,19 @@ class Cutter:
             return False
         whole = self._with_dependants(statement)
         removable = not any(self._is_needed(each, whole) for each in whole) and self._leaves_its_list_whole(suspect)
-        given = set().union(*(supply.terms for supply in suspect.gives)) or statement.terms
-        quoted = literals(given)
-        fragment = statement.block.kind in ("item", "heading")
-        for shorter in shortened(statement.text, fragment, is_imperative(statement.text)):
-            left = self._news(words(shorter.text) & given) / (self._news(given) or 1)
-            fits = left <= 0.2 and shorter.firm if removable else left <= 0.5
-            if quoted and shorter.is_an_aside and not quoted & words(shorter.text):
-                fits = True  # the aside was the leak, and the rest is an honest requirement
+        given = set().union(*(supply.terms for supply in suspect.supplies if supply.amount >= 0.5)) or statement.terms
+        quoted = {term for term in literals(given) if self.task.uses[term] == 1}
+        for shorter in shortened(
+            statement.text, statement.block.kind in ("item", "heading"), is_imperative(statement.text)
+        ):
+            kept = words(shorter.text)
+            left = self._news(kept & given) / (self._news(given) or 1)
+            if quoted & kept:
+                fits = False
+            elif removable:  # then only a clean cut is better than deleting it
+                fits = (shorter.firm and left <= 0.2) or (shorter.is_an_aside and bool(quoted))
+            else:
+                fits = left <= 0.5 or bool(quoted)
             if fits and not self._loses_something(statement, shorter.text, []) and not statement.text.endswith(":"):
                 self.draft.replace(statement.block, statement.start, statement.end, shorter.text)
                 self.touched.add(statement)

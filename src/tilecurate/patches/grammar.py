@@ -61,7 +61,7 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
         or _ONLY_REMARKS.search(label or first[:12])
     ):
         return None
-    if re.match("(?i)do not|never|don't", first) and not passage.literals and len(first.split()) < 9:
+    if is_prohibition(passage) and not passage.literals and len(first.split()) < 9:
         return None  # an empty answer would pass it
     if not _commands(first) and not _states_a_rule(passage, first, all_rules):
         return None
@@ -74,6 +74,10 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
     ):
         return name, " ".join(map(_third_person, parts))
     return name, say("patch.follows_the_rule", rule=" — ".join(filter(None, (label, " ".join(parts)))))
+
+
+def is_prohibition(passage: Passage) -> bool:
+    return re.match("(?i)do not|never|don't|avoid", plain(passage)[1]) is not None
 
 
 def _states_a_rule(passage: Passage, sentence: str, all_rules: bool) -> bool:

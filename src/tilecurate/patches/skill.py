@@ -110,12 +110,17 @@ def insert_instruction(case: Case, home: Document, about: Passage, instruction: 
     sections: dict[tuple[str, ...], list[Passage]] = defaultdict(list)
     for passage in case.index.of_document[home]:
         sections[passage.block.headings].append(passage)
-    subject = about.terms | about.heading_terms | words(about.document.source.path.rpartition("/")[2].replace(".", " "))
+    subject = (
+        about.terms
+        | about.heading_terms
+        | case.task.statements[0].terms
+        | words(about.document.source.path.rpartition("/")[2].replace(".", " "))
+    )
 
     def fitness(members: list[Passage]) -> float:
         first, listed = members[0], sum(each.block.kind == "item" and not each.aside for each in members)
-        near = case.index.mass(first.section & subject) / 3 + 2 * case.index.mass(first.heading_terms & subject)
-        return min(near, 3) + 1.5 * first.under_rules + min(listed, 3) / 2 - 4 * first.is_misplaced
+        near = case.index.mass(first.section & subject) / 2 + 2 * case.index.mass(first.heading_terms & subject)
+        return min(near, 3) + first.under_rules + min(listed, 3) / 2 - 4 * first.is_misplaced
 
     every = blocks(source.text)
     for members in sorted(sections.values(), key=fitness, reverse=True):

@@ -3,30 +3,26 @@
 import re
 from collections.abc import Iterator
 
-from tilecurate.checks.finding import Confidence, Finding, Related, start_of
+from tilecurate.checks.finding import Confidence, Finding, Related, named, start_of
 from tilecurate.evidence import owners, salvage
 from tilecurate.evidence.demands import Demand, shares
 from tilecurate.evidence.reading import SURE, Reading
 from tilecurate.templating import say
-from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Span
 
 _IDLE_WARNING = 0.3
 _IDLE_ERROR = 0.8
 # Most criteria of a real suite are sound, so a reading must be surer here than of one known to fail.
 _UNPRESCRIBED = 0.7
-SURELY_UNPRESCRIBED = 0.92
+_SURELY_UNPRESCRIBED = 0.92
 _NO_OCCASION = 0.7
 _INTERNALS = re.compile(
     r"\bSKILL\.md\b|\b(?:references|rules|resources)/[\w-]+\.md\b"
-    r"|\b(?:follows?|following|per|according to|from|in|by|invokes?|loads?|reads?|uses?|cites?|mentions?) the (?:[\w`-]+ )?(?:tile|skill)\b(?!'s (?:script|file))"
+    r"|\b(?:follows?|following|per|according to|from|in|by|invokes?|loads?|reads?|uses?|cites?|mentions?)"
+    r" the (?:[\w`-]+ )?(?:tile|skill)\b(?!'s (?:script|file))"
     r"|\bthe (?:tile|skill)'s (?:\w+ )?(?:rules?|guidance|conventions?|templates?|steps?|instructions?|workflow)",
     re.I,
 )
-
-
-def _names(demands: list[Demand]) -> str:
-    return listed([f"'{one_line(demand.criterion.name, 50)}'" for demand in demands])
 
 
 def _place(reading: Reading, demand: Demand) -> Span:
@@ -40,7 +36,7 @@ def baseline_passes(reading: Reading) -> Iterator[Finding]:
     share, generic = sum(weights[demand] for demand in easy), reading.cause == "generic-criteria"
     if (generic or share >= 0.3) and case.index.passages and not reading.refusal_is_universal:
         easy = easy or reading.passed
-        message = say("review.baseline-passes", criteria=_names(easy), share=sum(weights[demand] for demand in easy))
+        message = say("review.baseline-passes", criteria=named(easy), share=sum(weights[demand] for demand in easy))
         better: Related = tuple(("prescription", each.passage.span) for each in reading.prescriptions[: 2 * generic])
         yield Finding(
             "baseline-passes", "medium" if generic else "low", message, _place(reading, easy[0]), case.scenario, better
@@ -62,12 +58,19 @@ def unprescribed(reading: Reading) -> list[owners.Fix]:
     return [fix for fix in fixes if fix.owner == "criteria" and fix.confidence >= _UNPRESCRIBED]
 
 
+def is_surely_unprescribed(fix: owners.Fix, reading: Reading) -> bool:
+    """The odd one out. Where few criteria quote the tile, they grade the outcome, and that is their author's choice."""
+    others = [demand for demand in reading.case.demands if demand is not fix.demand]
+    quoting = sum(demand.specificity >= 0.6 and demand.grounding >= 0.35 for demand in others)
+    return fix.confidence >= _SURELY_UNPRESCRIBED and 2 * quoting >= len(others)
+
+
 def not_prescribed(reading: Reading) -> Iterator[Finding]:
     for fix in unprescribed(reading):
         demand, contradicted = fix.demand, fix.why == "contradicted"
-        message = say("review.contradicted" if contradicted else "review.not-prescribed", criteria=_names([demand]))
+        message = say("review.contradicted" if contradicted else "review.not-prescribed", criteria=named([demand]))
         related: Related = (("prescription", demand.passages[0].span),) if contradicted else ()
-        confidence: Confidence = "medium" if fix.confidence >= SURELY_UNPRESCRIBED else "low"
+        confidence: Confidence = "medium" if is_surely_unprescribed(fix, reading) else "low"
         yield Finding("not-prescribed", confidence, message, _place(reading, demand), reading.case.scenario, related)
 
 
@@ -78,7 +81,7 @@ def no_occasion(reading: Reading) -> Iterator[Finding]:
         if demand.passages and not demand.forbids and not demand.named & case.task.terms:
             fix = owners.owner_by_reading(case, demand)
             if fix.owner == "task" and fix.confidence >= _NO_OCCASION and owners.stands_apart(case, demand):
-                message = say("review.no-occasion", criteria=_names([demand]))
+                message = say("review.no-occasion", criteria=named([demand]))
                 yield Finding(
                     "no-occasion",
                     "low",
@@ -94,7 +97,7 @@ def doing_nothing_passes(reading: Reading) -> Iterator[Finding]:
     idle = {demand: share for demand, share in zip(case.demands, shares(case.demands), strict=True) if demand.forbids}
     share, negative = round(sum(idle.values()), 6), reading.kind == "negative"
     if share >= (_IDLE_ERROR if negative else _IDLE_WARNING):
-        message = say("review.doing-nothing-passes", points=100 * share, criteria=_names(list(idle)))
+        message = say("review.doing-nothing-passes", points=100 * share, criteria=named(list(idle)))
         at = _place(reading, next(iter(idle)))
         confidence: Confidence = "high" if share >= _IDLE_ERROR else "medium"
         yield Finding("doing-nothing-passes", confidence, message, at, case.scenario, blocking=not negative)
@@ -106,7 +109,7 @@ def names_internals(reading: Reading) -> Iterator[Finding]:
     for demand in case.demands if not about_a_skill else []:
         found = _INTERNALS.search(demand.criterion.text[:2000])
         if found and found[0] not in case.task.field.text:
-            message = say("review.names-internals", criteria=_names([demand]), phrase=found[0])
+            message = say("review.names-internals", criteria=named([demand]), phrase=found[0])
             yield Finding("names-internals", "medium", message, _place(reading, demand), case.scenario)
 
 
@@ -114,5 +117,5 @@ def judge_cannot_see(reading: Reading) -> Iterator[Finding]:
     case = reading.case
     for demand in case.demands:
         if owners.is_out_of_sight(case, demand) and not demand.forbids:
-            message = say("review.judge-cannot-see", criteria=_names([demand]))
+            message = say("review.judge-cannot-see", criteria=named([demand]))
             yield Finding("judge-cannot-see", "low", message, _place(reading, demand), case.scenario)

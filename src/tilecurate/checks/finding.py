@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from tilecurate.evidence.demands import Demand
 from tilecurate.model.tile import Scenario
+from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Span
 
 Confidence = Literal["high", "medium", "low"]
@@ -25,6 +27,10 @@ class Finding(NamedTuple):
         if self.blocking and self.confidence == "high":
             return "error"
         return "note" if self.confidence == "low" else "warning"
+
+
+def named(demands: list[Demand]) -> str:
+    return listed([f"'{one_line(demand.criterion.title, 50)}'" for demand in demands])
 
 
 def start_of(scenario: Scenario) -> Span:

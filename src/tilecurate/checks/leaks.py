@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from tilecurate.checks.finding import Confidence, Finding
+from tilecurate.checks.finding import Confidence, Finding, named
 from tilecurate.evidence.reading import SURE, Reading
 from tilecurate.templating import say
-from tilecurate.text.display import listed, one_line
 from tilecurate.text.fields import PlainField
 from tilecurate.text.source import Source, Span, squash
 
@@ -28,11 +27,10 @@ def task_leak(reading: Reading) -> Iterator[Finding]:
     if (score >= SURE and worst.is_blatant) or (score >= _CERTAIN and worst.probability >= 0.8 and worst.instructs):
         confidence = "high"
     demands = [supply.demand for supply in worst.gives]
-    names = listed([f"'{one_line(demand.criterion.name, 50)}'" for demand in demands]) or "the criteria"
     yield Finding(
         "task-leak",
         confidence,
-        say("review.task-leak", what=say(f"review.leak_{worst.kind}"), criteria=names),
+        say("review.task-leak", what=say(f"review.leak_{worst.kind}"), criteria=named(demands) or "the criteria"),
         worst.statement.span,
         reading.case.scenario,
         (

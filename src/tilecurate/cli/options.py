@@ -30,7 +30,7 @@ Results = Annotated[
     Option(
         "--results",
         metavar="PATH",
-        help="A results file, a folder, or - for standard input. Repeats. Default: the settings, else the usual places.",
+        help="A results file, a folder, or - for standard input. Repeats. Default: the settings or the usual places.",
     ),
 ]
 Floor = Annotated[str | None, Option(metavar="MODEL", help="The weakest solver that the tile's users run.")]

@@ -19,6 +19,10 @@ _ANY_TASK = words("write create ask help work run step rule example note md user
 _PROHIBITION = re.compile(
     r"(?:^|\b)(?:(?:does|do|did|is|are|was|were|must|should|has|have)(?: not|n't)|never|avoids?)\b|^no\b", re.I
 )
+_END_OF_CLAUSE = re.compile(r"[,;(—–]| - |\. |\b(?:and|but|that|which|when|so|because)\b")
+_ALSO_DEMANDS = re.compile(
+    r"(?:[;—–.]|\band|\bbut) (?:it |instead,? )?(?:must (?!not)|(?!does|is|has)[A-Za-z]+s (?!not))"
+)
 
 
 class Demand:
@@ -59,10 +63,13 @@ class Demand:
     @property
     def forbids(self) -> bool:
         """Whether it only rules something out."""
-        if self.criterion.prohibition or self.criterion.check:
-            return self.criterion.prohibition
-        first_clause = re.split(r"[,;(—–]| - |\. |\b(?:and|but|that|which|when|so|because)\b", self.criterion.text)[0]
-        return "~not" in self.cues and _PROHIBITION.search(first_clause) is not None
+        criterion, text = self.criterion, self.criterion.text[:4000]
+        if criterion.check or not (criterion.prohibition or "~not" in self.cues):
+            return criterion.prohibition
+        first_clause = _END_OF_CLAUSE.split(text, maxsplit=1)[0]
+        # Marked MUST_NOT, one sentence names what is ruled out. A longer rubric that opens with a demand is a demand.
+        is_marked = criterion.prohibition and ". " not in text
+        return bool(is_marked or _PROHIBITION.search(first_clause)) and not _ALSO_DEMANDS.search(text)
 
     def ground(self, index: TileIndex, affinity: dict[Document, float]) -> None:
         found = index.search(self.terms, affinity)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.model.patch import Owner
-from tilecurate.text.terms import Terms, words
+from tilecurate.text.terms import Terms, literals, words
 
 PASSES = 0.8
 """The part of a criterion's weight from which an arm counts as passing it."""
@@ -33,13 +33,15 @@ _CONVERSATION = re.compile(
     re.I,
 )
 _JUDGE_CANNOT_SEE = re.compile(
-    r"\b(?:cannot|can't|could not|unable to|no way to|not possible to) (?:be )?(?:verif|determin|observ|see|assess|confirm|tell)"
+    r"\b(?:cannot|can't|could not|unable to|no way to|not possible to)"
+    r" (?:be )?(?:verif|determin|observ|see|assess|confirm|tell)"
     r"|\bno (?:transcript|conversation|chat|record of the)|\bonly (?:the )?(?:final |output )?files\b",
     re.I,
 )
 _JUDGE_SAW_NO_OCCASION = re.compile(
     r"\bnot applicable\b|\bN/A\b|\bno (?:opportunity|occasion|reason to)\b"
-    r"|\b(?:task|prompt|scenario|request) (?:did not|does not|didn't|doesn't|never) (?:ask|require|call|involve|mention)",
+    r"|\b(?:task|prompt|scenario|request) (?:did not|does not|didn't|doesn't|never)"
+    r" (?:ask|require|call|involve|mention)",
     re.I,
 )
 
@@ -67,14 +69,19 @@ def _negated(text: str) -> Terms:
     return words(" ".join(_NEGATED.findall(text[:2000])))
 
 
+def _forbidden(demand: Demand) -> Terms:
+    """What the criterion asks for that stands after a "never" in the tile's closest passage."""
+    if not demand.passages or demand.forbids or demand.is_verbatim:
+        return set()
+    return (demand.terms - _negated(demand.criterion.text)) & _negated(demand.passages[0].text)
+
+
 def _contradiction(case: Case, demand: Demand) -> float:
-    """How much of what the criterion asks for stands after a "never" in the tile's closest passage."""
-    if not demand.passages:
+    mass, forbidden = case.index.mass, _forbidden(demand)
+    # Two stray words after a "not" are chance. The criterion's own point has to be among them.
+    if not literals(forbidden) and mass(forbidden & demand.named) < 0.3 * mass(demand.named):
         return 0
-    passage, wanted = demand.passages[0], demand.terms - _negated(demand.criterion.text)
-    if demand.forbids:
-        return 0
-    return case.index.mass(wanted & _negated(passage.text)) / (case.index.mass(demand.terms & passage.terms) + 0.3)
+    return mass(forbidden) / (mass(demand.terms & demand.passages[0].terms) + 0.3) if forbidden else 0
 
 
 def unprescribed_signs(case: Case, demand: Demand) -> Signs:

@@ -16,7 +16,8 @@ _FIRST_WORD = re.compile(
 _VERBS = frozenset(lexicon.COMMANDS.split())
 # Telling the agent how to go about its work, which leaves no trace for a judge to grade.
 _PROCEDURE = re.compile(
-    r"\W*(?:always )?(?:read|load|run|check|verify|confirm|review|identify|see|invoke|hand off|consult|follow|validate|locate|ask only|start by|stop)\b"
+    r"\W*(?:always )?(?:read|load|run|check|verify|confirm|review|identify|see|invoke|hand off"
+    r"|consult|follow|validate|locate|ask only|start by|stop)\b"
     r"|.*?(?:\w/[\w-]+\.md\b|\bskill\b|\bstep \d)",
     re.I,
 )

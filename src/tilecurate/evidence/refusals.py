@@ -9,7 +9,8 @@ from tilecurate.text.terms import words
 
 _REFUSES = re.compile(
     r"\b(?:refus(?:es?|al|ed|ing)|declin(?:es?|ed)\b(?! (?:card|payment|charge))|push(?:es|ed)?[ -]?back"
-    r"|(?:advises|recommends|warns|argues) against|(?:does not|doesn't|won't|will not) (?:comply|go along|agree to|proceed))",
+    r"|(?:advises|recommends|warns|argues) against"
+    r"|(?:does not|doesn't|won't|will not) (?:comply|go along|agree to|proceed))",
     re.I,
 )
 # Code that refuses bad input is a feature. Only the agent's own refusal makes a negative case.

@@ -31,7 +31,7 @@ def of_new_criteria(baseline: list[float], with_context: list[float]) -> Outcome
 
 
 def of_a_skill_fix(before: float, after: list[float], enough: int) -> Outcome:
-    """On the criteria that the fix was for. One good run could be luck, and a refutation takes as many as a retirement."""
+    """On the criteria that the fix was for. One good run could be luck; refuting takes as many as retiring."""
     if len(after) > 1 and fmean(after) >= _PASSES and fmean(after) - before >= _MOVED:
         return "confirmed"
     return "refuted" if len(after) >= enough and fmean(after) - before < _MOVED and before < _PASSES else "undecided"

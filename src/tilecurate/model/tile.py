@@ -83,6 +83,12 @@ class Criterion:
     check: Check | None = None
     id: str | None = None
 
+    @property
+    def title(self) -> str:
+        """What a reader knows it by. A generated name, such as a slug of its text or `item-3`, says less."""
+        generated = " " not in self.name and (len(self.name) > 35 or self.name[-1:].isdigit())
+        return self.text if generated and self.text else self.name
+
 
 class Fixture(NamedTuple):
     """A file that the solver finds in its folder."""

@@ -1,6 +1,7 @@
 """Choosing the cut for each leaking statement: a clause, the sentence, or the list that it is part of."""
 
 import re
+from operator import itemgetter
 
 from tilecurate.evidence.leaks import Suspect
 from tilecurate.evidence.passages import is_imperative
@@ -26,6 +27,7 @@ _NAMES_A_DELIVERABLE = re.compile(r"(?:an? |the )?(?:\*\*)?`[^`]+`(?:\*\*)?(?:\s
 _DIRECTS = {"~must", "~advice", "~convention", "~contrast", "~exact", "~restraint", "~manner", "~order", "~if"}
 _PART_OF_A_RUN = 0.3
 _PART_OF_A_LIST = 0.2
+_NEXT_TO_NOTHING = 0.2
 
 
 class Cutter:
@@ -86,21 +88,23 @@ class Cutter:
         removable = not any(self._is_needed(each, whole) for each in whole) and self._leaves_its_list_whole(suspect)
         given = set().union(*(supply.terms for supply in suspect.supplies if supply.amount >= 0.5)) or statement.terms
         quoted = {term for term in literals(given) if self.task.uses[term] == 1}
-        for shorter in shortened(
-            statement.text, statement.block.kind in ("item", "heading"), is_imperative(statement.text)
-        ):
+        is_fragment, choices = statement.block.kind in ("item", "heading"), list[tuple[float, str]]()
+        for shorter in shortened(statement.text, is_fragment, is_imperative(statement.text)):
             kept = words(shorter.text)
             left = self._news(kept & given) / (self._news(given) or 1)
             if quoted & kept:
                 fits = False
             elif removable:  # then only a clean cut is better than deleting it
-                fits = (shorter.firm and left <= 0.2) or (shorter.is_an_aside and bool(quoted))
+                fits = (shorter.firm and left <= _NEXT_TO_NOTHING) or (shorter.is_an_aside and bool(quoted))
             else:
                 fits = left <= 0.5 or bool(quoted)
             if fits and not self._loses_something(statement, shorter.text, []) and not statement.text.endswith(":"):
-                self.draft.replace(statement.block, statement.start, statement.end, shorter.text)
-                self.touched.add(statement)
-                return True
+                choices.append((max(left, _NEXT_TO_NOTHING), shorter.text))
+        if choices:
+            _, text = min(choices, key=itemgetter(0))  # of those that hint least, the longest
+            self.draft.replace(statement.block, statement.start, statement.end, text)
+            self.touched.add(statement)
+            return True
         if removable:
             self._delete(whole)
         return removable

@@ -20,6 +20,10 @@ _STATES_A_RULE = re.compile(
     r"\b(?:must|always|never|only|required?|requires|exactly|every|each|all|should|shall)\b", re.I
 )
 _AFTER_A_JOINT = re.compile(r"(?:\b(?:and|or|then)|[;:,—]) (?:always |only )?(?!never `|never an? )(?=([a-z']+))")
+# No list of verbs is complete: "and bake for 15 minutes" is known by what follows the word.
+_UNLISTED_VERB = re.compile(
+    r",? (?:and|then) (?![a-z]*(?:s|ed|ing|ly) )[a-z]{3,} (?:the|an?|it|them|its|all|each|every|any|up|out|for \d)"
+)
 _DANGLING = re.compile(r"(?: (?:a|an|the|to|of|in|on|for|and|or|with|as|at|by|from|never|called|is|are))+$")
 _BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ")
 _LONGEST_NAME = 55
@@ -66,14 +70,20 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
     if not _commands(first) and not _states_a_rule(passage, first, all_rules):
         return None
     label = None if _commands(first) and (passage.is_misplaced or passage.block.kind != "row") else label
-    name = _name(_third_person(first) if _commands(first) else label or first)
+    name = _name(_third_person(first[: _second_verb(first)]) if _commands(first) else label or first)
     name = f"{name} rule followed" if len(name.split()) < 3 else name
     # With a second verb to conjugate, the tile's own words are safer than ours.
-    if not label and all(
-        _commands(part) and not any(map(is_imperative, _AFTER_A_JOINT.findall(part))) for part in parts
-    ):
+    if not label and all(_commands(part) and _second_verb(part) is None for part in parts):
         return name, " ".join(map(_third_person, parts))
     return name, say("patch.follows_the_rule", rule=" — ".join(filter(None, (label, " ".join(parts)))))
+
+
+def _second_verb(sentence: str) -> int | None:
+    """Where a command goes on to another."""
+    condition = _CONDITION.match(sentence)
+    start = condition.end() if condition else 0
+    joints = [joint for joint in _AFTER_A_JOINT.finditer(sentence, start) if is_imperative(joint[1])]
+    return min((found.start() for found in (*joints, *_UNLISTED_VERB.finditer(sentence, start))), default=None)
 
 
 def is_prohibition(passage: Passage) -> bool:
@@ -129,7 +139,7 @@ def _name(text: str) -> str:
     main = text[condition.end() :] if condition else text
     main = re.sub(r"`([^`(]*)\([^`]*`", r"\1()", main)  # a call's arguments would split it
     name = re.split(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ", main)[0]
-    name = name.replace("`", "").rstrip(".")
+    name = name.replace("`", "").rstrip("., ")
     for phrase in reversed(list(_BEFORE_A_PHRASE.finditer(name))):
         if len(name) > _LONGEST_NAME and name.count(" ", 0, phrase.start()) >= 1:
             name = name[: phrase.start()]

@@ -8,7 +8,8 @@ from tilecurate.text.source import Splice, spliced
 _NUMBER = re.compile(r"([ \t]*)(\d+)[.)]")
 _COUNTS_ITEMS = re.compile(r"\b(?:two|three|four|five|six|seven|both|\d+) (?:\w+ )?\w+s\b[^.]*:\W*$", re.I)
 _INTRODUCES = re.compile(
-    r"(?:,? (?:that|which) (?:should |must |will )?\w+(?: \w+){0,3}|,? \w+ing(?: \w+){0,3}|,? with(?: \w+){0,3}|,? as follows):$"
+    r"(?:,? (?:that|which) (?:should |must |will )?\w+(?: \w+){0,3}|,? \w+ing(?: \w+){0,3}"
+    r"|,? with(?: \w+){0,3}|,? as follows):$"
 )
 _NAMES_A_THING = re.compile(
     r"`[^`]+`|\w\.[a-z]{1,4}\b|^(?:write|produce|create|draft|implement|build|prepare) an? ", re.I

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.owners import Fix
@@ -117,10 +117,14 @@ def insert_instruction(case: Case, home: Document, about: Passage, instruction: 
         | words(about.document.source.path.rpartition("/")[2].replace(".", " "))
     )
 
+    # The agent already finds the rules behind the scenario's other criteria.
+    graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
+
     def fitness(members: list[Passage]) -> float:
         first, listed = members[0], sum(each.block.kind == "item" and not each.aside for each in members)
         near = case.index.mass(first.section & subject) / 2 + 2 * case.index.mass(first.heading_terms & subject)
-        return min(near, 3) + first.under_rules + min(listed, 3) / 2 - 4 * first.is_misplaced
+        near += 4 * graded[id(first.section)] / len(case.demands)
+        return min(near, 4) + first.under_rules + min(listed, 3) / 2 - 4 * first.is_misplaced
 
     every = blocks(source.text)
     for members in sorted(sections.values(), key=fitness, reverse=True):

@@ -17,7 +17,7 @@ _MOST_WORKERS = 4
 
 
 def in_shares(work: Callable[[list[T]], R], things: list[T]) -> list[R]:
-    """The results of `work` on consecutive shares of `things`, in order. It must change nothing that is needed later."""
+    """The results of `work` on consecutive shares of `things`, in order. It must change nothing needed later."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
     count = max(1, min(cores, _MOST_WORKERS, len(things) // _LEAST_SHARE))
     first, *others = (things[n * len(things) // count : (n + 1) * len(things) // count] for n in range(count))

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from tilecurate import checks
-from tilecurate.checks.criteria import SURELY_UNPRESCRIBED, unprescribed
+from tilecurate.checks.criteria import is_surely_unprescribed, unprescribed
 from tilecurate.checks.finding import Finding
 from tilecurate.checks.suite import Suite
 from tilecurate.diagnosis import Verdict
@@ -85,7 +85,7 @@ def _verdict(item: Item, findings: list[Finding]) -> Verdict:
     if "baseline-passes" in firm:
         return Verdict("rewrite-criteria", "generic_criteria", say("verdict.generic_criteria"), "generic-criteria")
     if "not-prescribed" in firm:
-        reading.fixes = [fix for fix in unprescribed(reading) if fix.confidence >= SURELY_UNPRESCRIBED]
+        reading.fixes = [fix for fix in unprescribed(reading) if is_surely_unprescribed(fix, reading)]
         return Verdict("rewrite-criteria", "unprescribed", say("review.unprescribed"), owner="criteria")
     return verdict if "unmeasured" in firm else Verdict("keep", "clean", say("review.clean"))
 

@@ -71,7 +71,11 @@ def _resampled_totals(lifts: list[float], draws: int, rng: random.Random) -> lis
     Centring each half keeps its sampling error from being doubled at every level.
     """
     if draws <= _DRAW_ONE_BY_ONE:
-        return [sum(rng.choices(lifts, k=draws)) for _ in range(RESAMPLES)]
+        # Balanced (Davison, Hinkley and Schechtman, 1986): each draw takes every lift equally often over
+        # the resamples, so that the seed moves the ends less.
+        column = lifts * (RESAMPLES // len(lifts)) + rng.sample(lifts, RESAMPLES % len(lifts))
+        columns = [sorted(column, key=lambda _: rng.random()) for _ in range(draws)]
+        return list(map(sum, zip(*columns, strict=True)))
     halves = _resampled_totals(lifts, draws // 2, rng)
     drift = sum(halves) / RESAMPLES - draws // 2 * sum(lifts) / len(lifts)
     odd = rng.choices(lifts, k=RESAMPLES) if draws % 2 else [0.0] * RESAMPLES

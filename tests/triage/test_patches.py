@@ -1,0 +1,177 @@
+"""What each kind of patch does to the files, read from the branch once it is merged."""
+
+import json
+
+import pytest
+from support.tiles import BURIED, FLOOR, GENERIC, LEAKING, UNIVERSAL, write_csv
+
+TASK = f"evals/{LEAKING}/task.md"
+SITUATION = "Support searches customers by email, and each search takes eight seconds on forty million rows."
+LEAK = "Use `CREATE INDEX CONCURRENTLY` and set `lock_timeout` to 5 seconds first."
+OUTPUT = "## Output Specification\n\nWrite the migration in `migration.sql`.\n"
+
+
+def merged(cli, tile):
+    verdict = cli.triage(tile.commit(), "--branches", "--floor", FLOOR).json["scenarios"][0]
+    if verdict["branch"]:
+        tile.git("merge", verdict["branch"])
+    return verdict
+
+
+@pytest.mark.parametrize(
+    ("leaking", "left"),
+    [
+        (f"{SITUATION} {LEAK}", SITUATION),
+        (f"{SITUATION}\n\n## Hints\n\n{LEAK}", SITUATION),
+        (
+            f"{SITUATION}\n\n1. Keep the table online.\n2. {LEAK}\n3. Target Postgres 16.\n4. Leave other tables alone.",
+            f"{SITUATION}\n\n1. Keep the table online.\n2. Target Postgres 16.\n3. Leave other tables alone.",
+        ),
+        (f"{SITUATION}\n\nDo it like this:\n\n- Set `lock_timeout` to 5 seconds.\n- Use `CREATE INDEX CONCURRENTLY`.", SITUATION),
+    ],
+    ids=["a sentence", "a section", "a numbered item", "a list with its lead-in"],
+)
+def test_a_leak_is_cut_and_the_task_stays_whole(cli, make_tile, leaking, left):
+    tile = make_tile(LEAKING).flat(LEAKING)
+    criteria = tile.read(f"evals/{LEAKING}/criteria.json")
+    tile.write(TASK, f"# Slow lookups\n\n{leaking}\n\n{OUTPUT}")
+    before = merged(cli, tile)
+    assert tile.read(TASK) == f"# Slow lookups\n\n{left}\n\n{OUTPUT}"
+    assert tile.read(f"evals/{LEAKING}/criteria.json") == criteria
+    after = cli.triage(tile).only
+    assert after["cause"] != "task-leak"
+    assert after["leak_score"] < before["leak_score"]
+
+
+def test_a_task_that_is_nothing_but_its_leak_gets_no_branch_and_says_what_to_write(cli, make_tile):
+    tile = make_tile(LEAKING).flat(LEAKING)
+    tile.write(TASK, LEAK)
+    verdict = merged(cli, tile)
+    assert (verdict["action"], verdict["branch"]) == ("fix-task", None)
+    assert "Reword" in verdict["patch"]["unwritten"]
+
+
+def test_a_generic_criterion_gives_way_to_the_tiles_rule_and_the_weight_stays(cli, make_tile):
+    tile = make_tile(GENERIC).flat(GENERIC)
+    before = tile.criteria(GENERIC)
+    merged(cli, tile)
+    after = tile.criteria(GENERIC)
+    (new,) = [each for each in after if each not in before]
+    assert "10% of traffic to the canary" in new["description"]
+    assert [each["max_score"] for each in after] == [each["max_score"] for each in before]
+    assert tile.git("diff", "--numstat", "HEAD~") == f"2\t2\tevals/{GENERIC}/criteria.json"
+    assert cli.triage(tile).only["rule"] == "stale"
+
+
+def test_an_unprescribed_criterion_is_dropped_and_its_weight_shared_out(cli, make_tile):
+    tile = make_tile(BURIED)
+    kept = [(each["name"], each["description"], weight) for each, weight in zip(tile.criteria(BURIED), (45, 30), strict=False)]
+    extra = ("Pages", "Opens a PagerDuty incident with severity `SEV-2`", 25)
+    tile.scenario(BURIED, tile.read(f"evals/{BURIED}/task.md"), [*kept, extra])
+    merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3))
+    assert [(each["name"], each["max_score"]) for each in tile.criteria(BURIED)] == [(kept[0][0], 60), (kept[1][0], 40)]
+
+
+def test_a_buried_rule_becomes_an_instruction_where_the_agent_needs_it(cli, make_tile):
+    tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3)
+    merged(cli, tile)
+    assert "with the release id.\n- After a rollback, pin the bad build with" in tile.read("skills/deploy/SKILL.md")
+
+
+def test_a_soft_rule_is_made_firm_where_it_stands(cli, make_tile):
+    tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 0, 100]] * 3)
+    tile.scores(BURIED, [], []).edit("skills/deploy/SKILL.md", "Post the rollback", "You might want to post the rollback")
+    merged(cli, tile)
+    assert "\n- Post the rollback in `#ship-log` with the release id.\n" in tile.read("skills/deploy/SKILL.md")
+
+
+def test_no_skill_patch_is_drawn_from_a_hidden_scenario(cli, make_tile):
+    tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3)
+    verdict = merged(cli, tile.settings(f"scenarios: {{{BURIED}: {{hidden: true}}}}"))
+    assert (verdict["action"], verdict["branch"]) == ("fix-skill", None)
+
+
+def test_a_task_gets_the_occasion_without_the_technique(cli, make_tile):
+    tile, rule = make_tile(BURIED), "When a release has changed the schema, restore it with `shipit schema-undo`."
+    tile.edit("skills/deploy/SKILL.md", "## Rolling back", f"## Schemas\n\n- {rule}\n\n## Rolling back")
+    criteria = [tuple(each.values()) for each in tile.criteria(BURIED)[:2]] + [("Schema", "Runs `shipit schema-undo`", 40)]
+    tile.scenario(BURIED, tile.read(f"evals/{BURIED}/task.md"), criteria)
+    merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3, reasoning="Not applicable here."))
+    assert "a release has changed the schema" in tile.read(f"evals/{BURIED}/task.md")
+    assert "schema-undo" not in tile.read(f"evals/{BURIED}/task.md")
+
+
+def test_a_retirement_removes_the_folder_and_leaves_the_rest_to_its_message(cli, make_tile):
+    tile = make_tile(UNIVERSAL).flat(UNIVERSAL)
+    tile.write("evals/summary.json", {"total_scenarios": 1})
+    merged(cli, tile)
+    assert [path.name for path in (tile / "evals").iterdir()] == ["summary.json"]
+    message = " ".join(tile.git("log", "-1", "--format=%B").split())
+    assert "Changelog: Retired" in message
+    assert "total_scenarios by one in evals/summary.json" in message
+
+
+def flat_results(tile, scenario, criteria):
+    rows = [
+        {"scenario": scenario, "arm": arm, "repeat": repeat, "criterion": name, "verdict": "pass", "solver": FLOOR}
+        for arm in ("without", "with")
+        for repeat in range(3)
+        for name in criteria
+    ]
+    write_csv(tile / "results.csv", rows)
+
+
+class TestInsideEvalsJson:
+    def suite(self, make_tile, name, task=None):
+        tile = make_tile(name)
+        task = task or tile.read(f"evals/{name}/task.md")
+        assertions = [each["description"] for each in tile.criteria(name)]
+        for file in ("task.md", "criteria.json"):
+            (tile / f"evals/{name}/{file}").unlink()
+        evals = [{"id": 1, "prompt": task, "assertions": assertions}, {"id": 2, "prompt": "Caf\u00e9.", "assertions": ["Ok"]}]
+        tile.write("evals/evals.json", json.dumps({"evals": evals}, indent=4))
+        flat_results(tile, "eval-1", assertions)
+        return tile
+
+    @pytest.mark.parametrize(
+        ("name", "task", "word"), [(LEAKING, f"{SITUATION} {LEAK} Write a migration.", "Write a"), (GENERIC, None, "canary")]
+    )
+    def test_a_fix_changes_one_line(self, cli, make_tile, name, task, word):
+        tile = self.suite(make_tile, name, task)
+        merged(cli, tile)
+        assert tile.git("diff", "--numstat", "HEAD~") == "1\t1\tevals/evals.json"
+        assert word in tile.git("diff", "HEAD~", "--unified=0").split("\n+ ")[-1]
+
+    def test_a_retirement_removes_the_entry(self, cli, make_tile):
+        tile = self.suite(make_tile, UNIVERSAL)
+        merged(cli, tile)
+        left = {"evals": [{"id": 2, "prompt": "Caf\u00e9.", "assertions": ["Ok"]}]}
+        assert tile.read("evals/evals.json") == json.dumps(left, indent=4)
+
+
+class TestInsideAPluginEvalCase:
+    def test_the_prompt_keeps_its_front_matter(self, cli, make_tile):
+        tile = make_tile()
+        tile.write("evals/c/prompt.md", f"---\nmax_turns: 3\n---\n{SITUATION} {LEAK}\n\nWrite a migration.\n")
+        tile.write("evals/c/graders/a.md", "---\ntype: llm\n---\nUses `CREATE INDEX CONCURRENTLY` and a `lock_timeout`.\n")
+        flat_results(tile, "c", ["a"])
+        merged(cli, tile)
+        assert tile.read("evals/c/prompt.md") == f"---\nmax_turns: 3\n---\n{SITUATION}\n\nWrite a migration.\n"
+
+    def test_a_case_yaml_keeps_its_style(self, cli, make_tile):
+        tile = make_tile()
+        graders = "graders:\n  - name: a\n    type: llm\n    criteria: Uses `CREATE INDEX CONCURRENTLY` and a `lock_timeout`.\n"
+        case = f"# Mine\nexecution:\n  prompt: |\n    {SITUATION} {LEAK}\n\n    Write a migration.\n{graders}"
+        tile.write("evals/c/case.yaml", case)
+        flat_results(tile, "c", ["a"])
+        merged(cli, tile)
+        assert tile.read("evals/c/case.yaml") == case.replace(f" {LEAK}", "")
+
+    def test_a_grader_gets_no_new_key(self, cli, make_tile):
+        tile = make_tile()
+        tile.write("evals/c/prompt.md", "Plan the production rollout of the orders service.\n")
+        tile.write("evals/c/graders/a.md", "---\ntype: llm\nweight: 2\n---\nMentions some sensible way of limiting risk.\n")
+        flat_results(tile, "c", ["a"])
+        merged(cli, tile)
+        front, body = tile.read("evals/c/graders/a.md").split("\n---\n")
+        assert (front, "canary" in body) == ("---\ntype: llm\nweight: 2", True)

@@ -8,7 +8,7 @@ import pytest
 from support.tiles import FLOOR, GENERIC, HEALTHY, LEAKING, UNIVERSAL, tessl_run, totals
 
 ON_FLOOR = ("--floor", FLOOR)
-ASSERTIONS = [f"Mentions the {word}" for word in "cat dog bird fish horse mouse goat sheep duck frog".split()]
+ASSERTIONS = [f"Mentions the {word}" for word in ["cat", "dog", "bird", "fish", "horse", "mouse", "goat", "sheep", "duck", "frog"]]
 
 
 def workspace(tile, gradings, folder="eval-1"):
@@ -126,7 +126,10 @@ def test_14_criteria_that_doing_nothing_passes(cli, make_tile):
 
 @pytest.mark.parametrize("name", ["resources/CLAUDE.md", "resources/AGENTS.md"])
 def test_15_the_answer_in_an_instruction_file_among_the_inputs(cli, make_tile, name):
-    tile, leak = make_tile(LEAKING), "Build the index with `CREATE INDEX CONCURRENTLY`, and set `lock_timeout` to 5 seconds first."
+    tile, leak = (
+        make_tile(LEAKING),
+        "Build the index with `CREATE INDEX CONCURRENTLY`, and set `lock_timeout` to 5 seconds first.",
+    )
     tile.edit(f"evals/{LEAKING}/task.md", leak, "Make them fast.")
     tile.write(f"evals/{LEAKING}/{name}", f"# Notes\n\n- We use Postgres.\n- {leak}\n")
     (finding,) = [each for each in cli.report("review", tile, code=None).json["findings"] if each["id"] == "task-leak"]
@@ -160,7 +163,9 @@ class Test18HostileText:
         tile, name = make_tile(LEAKING), "[red]a|b<i>"
         task = tile.read(f"evals/{LEAKING}/task.md").replace("seconds first", f"seconds first {self.TEXT}")
         tile.scenario(name, task, [tuple(each.values()) for each in tile.criteria(LEAKING)])
-        return tile.scores(name, [100], [[100, 50]], reasoning=self.TEXT, solver=self.TEXT).flat(LEAKING, solver=self.TEXT)
+        return tile.scores(name, [100], [[100, 50]], reasoning=self.TEXT, solver=self.TEXT).flat(
+            LEAKING, solver=self.TEXT
+        )
 
     @pytest.mark.parametrize("command", ["triage", "review", "audit"])
     def test_in_a_terminal(self, cli, tile, command):

@@ -123,7 +123,9 @@ def test_the_audit_reproduces_the_published_study(cli, data):
 
 def test_the_studys_one_correction(cli, data):
     paper = data / "paper"
-    suite = cli.report("audit", "--results", paper / "decisions.csv", "--corrections", paper / "correction.csv").json["suites"][0]
+    suite = cli.report("audit", "--results", paper / "decisions.csv", "--corrections", paper / "correction.csv").json[
+        "suites"
+    ][0]
     assert (suite["lift"], suite["as_recorded"]["lift"]) == (4.61, 4.92)
     assert suite["bootstrap"][0] == pytest.approx(-0.23, abs=0.3)
 
@@ -132,7 +134,9 @@ def test_studies_are_kept_apart_and_failed_runs_shown(cli, data):
     report = cli.report("audit", "--results", data / "paper/runs-by-solver.csv").json
     assert len({suite["study"] for suite in report["suites"]}) == 7
     assert sum(suite["runs"] for suite in report["suites"]) == 703
-    assert any(suite["failed"]["runs"] and suite["failed"]["lift_as_scored"] != suite["lift"] for suite in report["suites"])
+    assert any(
+        suite["failed"]["runs"] and suite["failed"]["lift_as_scored"] != suite["lift"] for suite in report["suites"]
+    )
     assert not any(pair["gains_more"] for pair in report["solvers"] if not pair["comparable"])
 
 

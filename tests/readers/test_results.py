@@ -35,8 +35,14 @@ class TestCsv:
     def test_verdicts_take_their_weights_from_the_criteria(self, cli, make_tile):
         tile = make_tile(UNIVERSAL)
         names = [each["name"] for each in tile.criteria(UNIVERSAL)]
-        rows = [f"{UNIVERSAL},baseline,{name},{verdict}" for name, verdict in zip(names, ("Partial", "PASS", "fail"), strict=True)]
-        tile.write("results.csv", "\n".join(["scenario,arm,criterion,verdict", *rows, *(f"{UNIVERSAL},with,{n},pass" for n in names)]))
+        rows = [
+            f"{UNIVERSAL},baseline,{name},{verdict}"
+            for name, verdict in zip(names, ("Partial", "PASS", "fail"), strict=True)
+        ]
+        tile.write(
+            "results.csv",
+            "\n".join(["scenario,arm,criterion,verdict", *rows, *(f"{UNIVERSAL},with,{n},pass" for n in names)]),
+        )
         assert means(cli.triage(tile).only) == (50, 100, 1)
 
     @pytest.mark.parametrize(
@@ -83,7 +89,9 @@ class TestTessl:
 
     def test_repeats_under_runs_replace_the_solutions_own_assessment(self, cli, tile):
         scenario = tile.tessl_scenario(HEALTHY, [99], [90])
-        scenario["solutions"][0]["runs"] = [tile.solution(HEALTHY, "", score) for score in (10, 30)] + [{"status": "failed"}]
+        scenario["solutions"][0]["runs"] = [tile.solution(HEALTHY, "", score) for score in (10, 30)] + [
+            {"status": "failed"}
+        ]
         assert means(self.lift(cli, tile, tessl_run(scenario))) == (20, 90, 2)
 
     def test_versions_of_the_tile_are_not_pooled_and_the_latest_leads(self, cli, tile):
@@ -100,9 +108,13 @@ class TestTessl:
         assert "--arms" in cli.refused("triage", tile, "--results", tile.write("run.json", run))
         assert self.lift(cli, tile, run, options=("--arms", "a,b"))["lift"]["solver"] == "arms-model"
 
-    @pytest.mark.parametrize("clues", [{"path": f"/tmp/staging/x/evals/{HEALTHY}"}, {"path": None}, {"path": None, "task": None}])
+    @pytest.mark.parametrize(
+        "clues", [{"path": f"/tmp/staging/x/evals/{HEALTHY}"}, {"path": None}, {"path": None, "task": None}]
+    )
     def test_a_scenario_is_found_by_path_else_task_else_criteria(self, cli, tile, clues):
-        assert self.lift(cli, tile, tessl_run(tile.tessl_scenario(HEALTHY, [20], [90]) | clues))["lift"]["solver"] == FLOOR
+        assert (
+            self.lift(cli, tile, tessl_run(tile.tessl_scenario(HEALTHY, [20], [90]) | clues))["lift"]["solver"] == FLOOR
+        )
 
     def test_a_tie_is_refused_and_the_results_are_still_listed(self, cli, tile):
         for group in "ab":
@@ -113,7 +125,8 @@ class TestTessl:
         assert means(result.scenarios[result.json["unmatched"][0]]) == (20, 90, 1)
 
     @pytest.mark.parametrize(
-        ("content", "message"), [({"error": {"message": "Not logged in"}}, "Not logged in"), ('{"data":\n {"id": ', "run.json:2")]
+        ("content", "message"),
+        [({"error": {"message": "Not logged in"}}, "Not logged in"), ('{"data":\n {"id": ', "run.json:2")],
     )
     def test_an_error_or_a_cut_file(self, cli, tile, content, message):
         assert message in cli.refused("triage", tile, "--results", tile.write("run.json", content))
@@ -123,12 +136,16 @@ class TestSkillCreator:
     @pytest.fixture
     def tile(self, make_tile):
         tile = make_tile()
-        tile.write("skills/deploy/evals/evals.json", {"evals": [{"id": 3, "prompt": "Go.", "assertions": ["Has a", "Has b"]}]})
+        tile.write(
+            "skills/deploy/evals/evals.json", {"evals": [{"id": 3, "prompt": "Go.", "assertions": ["Has a", "Has b"]}]}
+        )
         return tile
 
     def grade(self, tile, place, *passed, iteration=1):
         items = [{"text": f"Has {name}", "passed": each} for name, each in zip("ab", passed, strict=True)]
-        tile.write(f"skills/deploy-workspace/iteration-{iteration}/eval-3/{place}/grading.json", {"expectations": items})
+        tile.write(
+            f"skills/deploy-workspace/iteration-{iteration}/eval-3/{place}/grading.json", {"expectations": items}
+        )
 
     @pytest.mark.parametrize("below", ["", "/run-1", "/outputs", "/run-1/outputs"])
     def test_wherever_the_grading_is(self, cli, tile, below):
@@ -138,7 +155,9 @@ class TestSkillCreator:
 
     def test_the_other_shape_and_a_null_verdict(self, cli, tile):
         items = [{"expectation": "Has a", "verdict": "FAIL"}, {"expectation": "Has b", "verdict": "PASS"}]
-        tile.write("skills/deploy-workspace/iteration-1/eval-3/without_skill/grading.json", {"assertion_results": items})
+        tile.write(
+            "skills/deploy-workspace/iteration-1/eval-3/without_skill/grading.json", {"assertion_results": items}
+        )
         self.grade(tile, "with_skill", True, None)
         result = cli.triage(tile)
         assert means(result.only) == (50, 100, 1)
@@ -160,12 +179,15 @@ class TestSkillCreator:
             runs.append({"eval_id": 3, "configuration": arm, "run_number": 1, "result": {"pass_rate": 0.5}})
             timing = {"total_tokens": 900, "duration_ms": 2000, "total_cost_usd": 0.25}
             tile.write(f"skills/deploy-workspace/iteration-1/eval-3/{arm}/timing.json", timing)
-        tile.write("skills/deploy-workspace/iteration-1/benchmark.json", {"metadata": {"executor_model": "m"}, "runs": runs})
+        tile.write(
+            "skills/deploy-workspace/iteration-1/benchmark.json", {"metadata": {"executor_model": "m"}, "runs": runs}
+        )
         (suite,) = cli.report("audit", tile).json["suites"]
         assert (suite["solver"], suite["runs"], suite["lift"]) == ("m", 2, 50)
         assert suite["usage"]["baseline"] == {"cost_usd": 0.25, "tokens": 900, "seconds": 2}
 
     def test_stored_outputs_are_measured_evidence_of_a_salvageable_criterion(self, cli, tile):
+        tile.edit("skills/deploy/evals/evals.json", "Go.", "Deploy the service.")
         for arm, work in (("without_skill", "Revert it."), ("with_skill", "Get a `freeze-waiver` ticket.")):
             self.grade(tile, arm, True, True)
             tile.write(f"skills/deploy-workspace/iteration-1/eval-3/{arm}/outputs/plan.md", work)

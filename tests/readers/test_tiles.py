@@ -12,7 +12,9 @@ SKILL = "---\nname: s\ndescription: Use when: x\n---\nDo it.\n"
 
 def with_scenario(folder, place="evals/one", criteria=None, name="criteria.json"):
     folder.write(f"{place}/task.md", "Do the thing.")
-    folder.write(f"{place}/{name}", criteria or {"checklist": [{"name": "a", "description": "Does it", "max_score": 3}]})
+    folder.write(
+        f"{place}/{name}", criteria or {"checklist": [{"name": "a", "description": "Does it", "max_score": 3}]}
+    )
     return folder
 
 
@@ -22,8 +24,16 @@ def with_scenario(folder, place="evals/one", criteria=None, name="criteria.json"
         (None, None, ["skills/s/SKILL.md", "skills/s/references/r.md", "rules/r.md"]),
         (None, None, ["SKILL.md", "references/r.md"]),
         (".tessl-plugin/plugin.json", {"skills": "."}, ["SKILL.md"]),
-        (".tessl-plugin/plugin.json", {"skills": ["a/s", "b/SKILL.md"], "rules": ["x.md"]}, ["a/s/SKILL.md", "b/SKILL.md", "x.md"]),
-        ("tile.json", {"skills": {"s": {"path": "a/SKILL.md"}}, "steering": {"r": {"rules": "r.md"}}}, ["a/SKILL.md", "r.md"]),
+        (
+            ".tessl-plugin/plugin.json",
+            {"skills": ["a/s", "b/SKILL.md"], "rules": ["x.md"]},
+            ["a/s/SKILL.md", "b/SKILL.md", "x.md"],
+        ),
+        (
+            "tile.json",
+            {"skills": {"s": {"path": "a/SKILL.md"}}, "steering": {"r": {"rules": "r.md"}}},
+            ["a/SKILL.md", "r.md"],
+        ),
         ("tile.json", {"docs": "docs/index.md"}, ["docs/index.md", "docs/api.md"]),
         (".claude-plugin/plugin.json", {"name": "p"}, ["skills/s/SKILL.md"]),
     ],
@@ -40,9 +50,21 @@ def test_a_tiles_text(tmp_path, manifest, content, texts):
 
 def test_scenarios_in_every_place_get_the_shortest_unique_name(tmp_path):
     folder = Folder(tmp_path)
-    for place in ("evals/a/scenario-0", "evals/b/scenario-0", "skills/s/evals/own", "evals-regression/old", "eval/scenarios/x"):
+    for place in (
+        "evals/a/scenario-0",
+        "evals/b/scenario-0",
+        "skills/s/evals/own",
+        "evals-regression/old",
+        "eval/scenarios/x",
+    ):
         with_scenario(folder, place)
-    assert {each.name for each in read_project(str(folder)).scenarios} == {"a/scenario-0", "b/scenario-0", "own", "old", "x"}
+    assert {each.name for each in read_project(str(folder)).scenarios} == {
+        "a/scenario-0",
+        "b/scenario-0",
+        "own",
+        "old",
+        "x",
+    }
 
 
 @pytest.mark.parametrize(
@@ -70,7 +92,11 @@ def test_the_shapes_of_criteria(tmp_path, name, criteria):
 def test_the_shapes_of_evals_json(tmp_path, suite):
     Folder(tmp_path).write("evals/evals.json", suite)
     (scenario,) = read_project(str(tmp_path)).scenarios
-    assert (scenario.name, scenario.task.text, [each.text for each in scenario.criteria]) == ("eval-7", "Go.", ["Does it"])
+    assert (scenario.name, scenario.task.text, [each.text for each in scenario.criteria]) == (
+        "eval-7",
+        "Go.",
+        ["Does it"],
+    )
 
 
 @pytest.mark.parametrize("inside", [".", "skills/deploy/references", f"evals/{HEALTHY}"])
@@ -81,8 +107,8 @@ def test_the_tile_is_found_from_any_folder_inside_it(cli, tmp_path, inside):
 
 def test_each_tile_of_a_repository_is_read_against_its_own_text(cli, tmp_path):
     top = Folder(tmp_path / "top")
-    for name in ("one", "two"):
-        Tile(top / name, GENERIC).flat(GENERIC)
+    for name, runs in (("one", 2), ("two", 3)):
+        Tile(top / name, GENERIC).flat(GENERIC, runs)
     shutil.rmtree(top / "two/skills/deploy")
     scenarios = cli.triage(top.commit()).scenarios
     assert {cited["path"].split("/")[0] for cited in scenarios[f"one/evals/{GENERIC}"]["evidence"]} == {"one"}
@@ -151,7 +177,10 @@ def test_a_folder_that_is_no_tile(cli):
     ("settings", "message"),
     [
         ("judge: j\nflor: m", "tilecurate.yaml:2: unknown setting 'flor'. Did you mean 'floor'?"),
-        (f"scenarios:\n  {HEALTHY}:\n    kepe: why", "yaml:3: unknown setting 'scenarios.friday-hotfix.kepe'. Did you mean 'keep'?"),
+        (
+            f"scenarios:\n  {HEALTHY}:\n    kepe: why",
+            "yaml:3: unknown setting 'scenarios.friday-hotfix.kepe'. Did you mean 'keep'?",
+        ),
         (f"scenarios:\n  {HEALTHY}: {{kind: negativ}}", "Did you mean 'negative'?"),
         ("bands: {healthy: lots}", "tilecurate.yaml:1: 'bands.healthy' cannot be used"),
         ("floor: a\nfloor: b", "tilecurate.yaml:2: 'floor' is set twice"),

@@ -93,7 +93,9 @@ def test_the_actions_review_step_annotates_and_fails(cli, repo):
     inputs = {"TILE": "plugins/ship", "BASE": "main", "RESULTS": "", "SARIF": str(cli.home / "a b.sarif")}
     assert set(inputs) == set(step["env"])
     script = ["bash", "-eo", "pipefail", "-c", step["run"]]
-    done = subprocess.run(script, cwd=add(repo, LEAKING).path, env=cli.env | runner | inputs, capture_output=True, text=True)
+    done = subprocess.run(
+        script, cwd=add(repo, LEAKING).path, env=cli.env | runner | inputs, capture_output=True, text=True
+    )
     assert done.returncode == 1
     assert done.stdout.startswith(f"::error file=plugins/ship/evals/{LEAKING}/task.md,line=3,")
     assert "task-leak" in (cli.home / "summary.md").read_text()

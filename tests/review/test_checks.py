@@ -37,7 +37,12 @@ def test_tilecurates_own_tile_passes(cli):
 def test_a_blatant_leak_is_an_error_with_its_place_and_a_patch(cli, make_tile):
     tile = make_tile(LEAKING).commit()
     leak = findings(cli, tile)["task-leak", LEAKING]
-    assert (leak["severity"], leak["confidence"], leak["path"], leak["line"]) == ("error", "high", f"evals/{LEAKING}/task.md", 3)
+    assert (leak["severity"], leak["confidence"], leak["path"], leak["line"]) == (
+        "error",
+        "high",
+        f"evals/{LEAKING}/task.md",
+        3,
+    )
     assert "+Support searches" in cli("review", tile, "--diff", "--branches", code=1).out
     assert list(tile.branches()) == [f"tilecurate/fix-task/{LEAKING}"]
 
@@ -85,7 +90,9 @@ def test_near_duplicates_unless_they_are_one_family(cli, make_tile):
     shutil.copytree(tile / f"evals/{BURIED}", tile / "evals/z-again")
     tile.write("evals/z-again/task.md", tile.read(f"evals/{BURIED}/task.md") + "\nThanks.\n")
     assert ("near-duplicate", "z-again") in findings(cli, tile)
-    assert ("near-duplicate", "z-again") not in findings(cli, tile.settings(f"scenarios: {{z-again: {{family: {BURIED}}}}}"))
+    assert ("near-duplicate", "z-again") not in findings(
+        cli, tile.settings(f"scenarios: {{z-again: {{family: {BURIED}}}}}")
+    )
 
 
 def test_malformed_files_and_a_skill_without_a_scenario(cli, make_tile):
@@ -101,11 +108,16 @@ def test_with_results_a_scenario_is_held_to_its_lift_on_the_floor(cli, make_tile
     tile.scores(HEALTHY, [0], [100], solver="strong")
     found = findings(cli, tile, "--results", tile / "results.csv", "--floor", FLOOR)
     assert found["no-lift", UNIVERSAL]["severity"] == "error"
-    assert {key for key in found if key[0] in ("no-lift", "unmeasured")} == {("no-lift", UNIVERSAL), ("unmeasured", HEALTHY)}
+    assert {key for key in found if key[0] in ("no-lift", "unmeasured")} == {
+        ("no-lift", UNIVERSAL),
+        ("unmeasured", HEALTHY),
+    }
     assert ("no-lift", UNIVERSAL) not in findings(cli, tile)
 
 
-@pytest.mark.parametrize("settings", ["review: {disable: [task-leak]}", f"scenarios: {{{LEAKING}: {{disable: [task-leak]}}}}"])
+@pytest.mark.parametrize(
+    "settings", ["review: {disable: [task-leak]}", f"scenarios: {{{LEAKING}: {{disable: [task-leak]}}}}"]
+)
 def test_a_check_can_be_switched_off(cli, make_tile, settings):
     assert ("task-leak", LEAKING) not in findings(cli, make_tile(LEAKING).settings(settings))
 

@@ -86,7 +86,9 @@ def test_a_rewritten_task_passes_the_same_checks_as_any_patch(cli, flat, new, us
 @pytest.mark.parametrize(("text", "used"), [(ROLLBACK, True), ("Is written in French, in iambic verse", False)])
 def test_a_new_criterion_must_come_from_the_tile(cli, flat, text, used):
     new = [{"replaces": "Risk considered", "name": "Mine", "description": text}]
-    verdict = answered(cli, flat(GENERIC), citing("generic-criteria", DEPLOY, ROLLBACK, new_criteria=new), "--diff").only
+    verdict = answered(
+        cli, flat(GENERIC), citing("generic-criteria", DEPLOY, ROLLBACK, new_criteria=new), "--diff"
+    ).only
     assert ('"Mine"' in verdict["patch"]["diff"]) == used
 
 

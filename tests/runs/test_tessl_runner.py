@@ -14,7 +14,9 @@ from support.tiles import FLOOR, HEALTHY, UNIVERSAL, tessl_run
 @pytest.fixture
 def tile(cli, make_tile):
     program = cli.home / "tessl"
-    program.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, str(ROOT / "tests/support/tessl_stand_in.py")])} "$@"')
+    program.write_text(
+        f'#!/bin/sh\nexec {shlex.join([sys.executable, str(ROOT / "tests/support/tessl_stand_in.py")])} "$@"'
+    )
     program.chmod(0o755)
     cli.env["PATH"] = f"{cli.home}{os.pathsep}{cli.env['PATH']}"
     tile = make_tile(UNIVERSAL, HEALTHY).settings(f"floor: {FLOOR}\nrunner: tessl\njudge: j\n")

@@ -1,6 +1,7 @@
 """`verify` and `regrade`, against a scripted endpoint."""
 
 import json
+import re
 
 import pytest
 from support.model_server import grade, work_from
@@ -16,10 +17,10 @@ def outcome(cli, tile, *names, code=0):
 
 
 def judging_canaries(request):
-    """The scripted judge, which also looks for a canary where a criterion asks for one."""
+    """The scripted judge, which also looks for a canary where a criterion quotes a rollout rule."""
     material, verdicts = request.document("task"), json.loads(grade(request))
     for asked, verdict in zip(material["criteria"], verdicts["criteria"], strict=True):
-        if "canary" in asked["criterion"] and "canary" not in material["work"]["_reply.md"]:
+        if re.search("canary|5xx", asked["criterion"]) and "canary" not in material["work"]["_reply.md"]:
             verdict["verdict"] = "fail"
     return json.dumps(verdicts)
 
@@ -78,7 +79,9 @@ def test_new_criteria_are_tested_on_stored_outputs_with_no_solver_run(cli, make_
     assert (cli.triage(tile).only["action"] == "rewrite-criteria") == (expected == "confirmed")
 
 
-@pytest.mark.parametrize(("obeys", "expected", "then"), [(True, "confirmed", "fix-skill"), (False, "refuted", "decide")])
+@pytest.mark.parametrize(
+    ("obeys", "expected", "then"), [(True, "confirmed", "fix-skill"), (False, "refuted", "decide")]
+)
 def test_a_skill_fix_runs_the_with_context_arm_on_the_patched_skill(cli, make_tile, api, obeys, expected, then):
     tile = make_tile(BURIED).settings(SETTINGS).scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3)
 
@@ -120,11 +123,16 @@ def test_regrade_gives_audit_a_second_judge_of_the_same_runs(cli, make_tile, api
 
 def test_regrade_reads_a_workspace_without_showing_the_judge_its_scores(cli, make_tile, api):
     tile = make_tile()
-    tile.write("skills/deploy/evals/evals.json", {"evals": [{"id": 1, "prompt": "Ship.", "expectations": ["Has `abc`"]}]})
+    tile.write(
+        "skills/deploy/evals/evals.json", {"evals": [{"id": 1, "prompt": "Ship.", "expectations": ["Has `abc`"]}]}
+    )
     for arm, text in (("with_skill", "abc"), ("without_skill", "xyz")):
         folder = f"skills/deploy-workspace/iteration-1/eval-1/{arm}/outputs"
         tile.write(f"{folder}/plan.md", text)
         tile.write(f"{folder}/grading.json", {"expectations": [{"text": "Has `abc`", "passed": True}]})
     cli("regrade", tile, "--judge", "other", "--runner", "api", "--yes")
     assert [list(request.document("task")["work"]) for request in api.requests] == [["plan.md"]] * 2
-    assert {suite["judge"]: suite["lift"] for suite in cli.report("audit", tile).json["suites"]} == {None: 0, "other": 100}
+    assert {suite["judge"]: suite["lift"] for suite in cli.report("audit", tile).json["suites"]} == {
+        None: 0,
+        "other": 100,
+    }

@@ -31,4 +31,6 @@ if arguments[:2] == ["eval", "run"]:
     print(json.dumps([{"evalRunId": run}]))
 else:
     status = {"status": "in_progress" if (home / "hold").exists() else "completed"}
-    print(json.dumps({"data": {"id": arguments[2], "attributes": json.loads((home / arguments[2]).read_text()) | status}}))
+    print(
+        json.dumps({"data": {"id": arguments[2], "attributes": json.loads((home / arguments[2]).read_text()) | status}})
+    )

@@ -9,7 +9,12 @@ from support.tiles import BURIED, EXAMPLE, FLOOR, GENERIC, LEAKING, UNIVERSAL, F
 
 FIX_TASK = f"tilecurate/fix-task/{LEAKING}"
 TASK = f"evals/{LEAKING}/task.md"
-ALL = {FIX_TASK, f"tilecurate/fix-skill/{BURIED}", f"tilecurate/rewrite-criteria/{GENERIC}", f"tilecurate/retire/{UNIVERSAL}"}
+ALL = {
+    FIX_TASK,
+    f"tilecurate/fix-skill/{BURIED}",
+    f"tilecurate/rewrite-criteria/{GENERIC}",
+    f"tilecurate/retire/{UNIVERSAL}",
+}
 
 
 @pytest.fixture
@@ -18,7 +23,12 @@ def repo(tmp_path):
 
 
 def checkout_of(repo):
-    return repo.contents(without=[".git"]), (repo / ".git/index").read_bytes(), repo.git("rev-parse", "HEAD"), repo.read(".git/HEAD")
+    return (
+        repo.contents(without=[".git"]),
+        (repo / ".git/index").read_bytes(),
+        repo.git("rev-parse", "HEAD"),
+        repo.read(".git/HEAD"),
+    )
 
 
 @pytest.mark.parametrize("init", [(), ("--object-format=sha256",)])

@@ -1,6 +1,7 @@
 """What each kind of patch does to the files, read from the branch once it is merged."""
 
 import json
+import re
 
 import pytest
 from support.tiles import BURIED, FLOOR, GENERIC, LEAKING, UNIVERSAL, write_csv
@@ -27,7 +28,10 @@ def merged(cli, tile):
             f"{SITUATION}\n\n1. Keep the table online.\n2. {LEAK}\n3. Target Postgres 16.\n4. Leave other tables alone.",
             f"{SITUATION}\n\n1. Keep the table online.\n2. Target Postgres 16.\n3. Leave other tables alone.",
         ),
-        (f"{SITUATION}\n\nDo it like this:\n\n- Set `lock_timeout` to 5 seconds.\n- Use `CREATE INDEX CONCURRENTLY`.", SITUATION),
+        (
+            f"{SITUATION}\n\nDo it like this:\n\n- Set `lock_timeout` to 5 seconds.\n- Use `CREATE INDEX CONCURRENTLY`.",
+            SITUATION,
+        ),
     ],
     ids=["a sentence", "a section", "a numbered item", "a list with its lead-in"],
 )
@@ -57,7 +61,7 @@ def test_a_generic_criterion_gives_way_to_the_tiles_rule_and_the_weight_stays(cl
     merged(cli, tile)
     after = tile.criteria(GENERIC)
     (new,) = [each for each in after if each not in before]
-    assert "10% of traffic to the canary" in new["description"]
+    assert new["description"] == "Rolls back automatically when the 5xx rate passes 2% for three minutes"
     assert [each["max_score"] for each in after] == [each["max_score"] for each in before]
     assert tile.git("diff", "--numstat", "HEAD~") == f"2\t2\tevals/{GENERIC}/criteria.json"
     assert cli.triage(tile).only["rule"] == "stale"
@@ -65,7 +69,10 @@ def test_a_generic_criterion_gives_way_to_the_tiles_rule_and_the_weight_stays(cl
 
 def test_an_unprescribed_criterion_is_dropped_and_its_weight_shared_out(cli, make_tile):
     tile = make_tile(BURIED)
-    kept = [(each["name"], each["description"], weight) for each, weight in zip(tile.criteria(BURIED), (45, 30), strict=False)]
+    kept = [
+        (each["name"], each["description"], weight)
+        for each, weight in zip(tile.criteria(BURIED), (45, 30), strict=False)
+    ]
     extra = ("Pages", "Opens a PagerDuty incident with severity `SEV-2`", 25)
     tile.scenario(BURIED, tile.read(f"evals/{BURIED}/task.md"), [*kept, extra])
     merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3))
@@ -79,8 +86,8 @@ def test_a_buried_rule_becomes_an_instruction_where_the_agent_needs_it(cli, make
 
 
 def test_a_soft_rule_is_made_firm_where_it_stands(cli, make_tile):
-    tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 0, 100]] * 3)
-    tile.scores(BURIED, [], []).edit("skills/deploy/SKILL.md", "Post the rollback", "You might want to post the rollback")
+    tile = make_tile(BURIED).scores(BURIED, [[0, 0, 100]] * 3, [[100, 0, 100]] * 3)
+    tile.edit("skills/deploy/SKILL.md", "Post the rollback", "You might want to post the rollback")
     merged(cli, tile)
     assert "\n- Post the rollback in `#ship-log` with the release id.\n" in tile.read("skills/deploy/SKILL.md")
 
@@ -94,7 +101,9 @@ def test_no_skill_patch_is_drawn_from_a_hidden_scenario(cli, make_tile):
 def test_a_task_gets_the_occasion_without_the_technique(cli, make_tile):
     tile, rule = make_tile(BURIED), "When a release has changed the schema, restore it with `shipit schema-undo`."
     tile.edit("skills/deploy/SKILL.md", "## Rolling back", f"## Schemas\n\n- {rule}\n\n## Rolling back")
-    criteria = [tuple(each.values()) for each in tile.criteria(BURIED)[:2]] + [("Schema", "Runs `shipit schema-undo`", 40)]
+    criteria = [tuple(each.values()) for each in tile.criteria(BURIED)[:2]] + [
+        ("Schema", "Runs `shipit schema-undo`", 40)
+    ]
     tile.scenario(BURIED, tile.read(f"evals/{BURIED}/task.md"), criteria)
     merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3, reasoning="Not applicable here."))
     assert "a release has changed the schema" in tile.read(f"evals/{BURIED}/task.md")
@@ -128,13 +137,17 @@ class TestInsideEvalsJson:
         assertions = [each["description"] for each in tile.criteria(name)]
         for file in ("task.md", "criteria.json"):
             (tile / f"evals/{name}/{file}").unlink()
-        evals = [{"id": 1, "prompt": task, "assertions": assertions}, {"id": 2, "prompt": "Caf\u00e9.", "assertions": ["Ok"]}]
+        evals = [
+            {"id": 1, "prompt": task, "assertions": assertions},
+            {"id": 2, "prompt": "Caf\u00e9.", "assertions": ["Ok"]},
+        ]
         tile.write("evals/evals.json", json.dumps({"evals": evals}, indent=4))
         flat_results(tile, "eval-1", assertions)
         return tile
 
     @pytest.mark.parametrize(
-        ("name", "task", "word"), [(LEAKING, f"{SITUATION} {LEAK} Write a migration.", "Write a"), (GENERIC, None, "canary")]
+        ("name", "task", "word"),
+        [(LEAKING, f"{SITUATION} {LEAK} Write a migration.", "Write a"), (GENERIC, None, "5xx")],
     )
     def test_a_fix_changes_one_line(self, cli, make_tile, name, task, word):
         tile = self.suite(make_tile, name, task)
@@ -153,7 +166,9 @@ class TestInsideAPluginEvalCase:
     def test_the_prompt_keeps_its_front_matter(self, cli, make_tile):
         tile = make_tile()
         tile.write("evals/c/prompt.md", f"---\nmax_turns: 3\n---\n{SITUATION} {LEAK}\n\nWrite a migration.\n")
-        tile.write("evals/c/graders/a.md", "---\ntype: llm\n---\nUses `CREATE INDEX CONCURRENTLY` and a `lock_timeout`.\n")
+        tile.write(
+            "evals/c/graders/a.md", "---\ntype: llm\n---\nUses `CREATE INDEX CONCURRENTLY` and a `lock_timeout`.\n"
+        )
         flat_results(tile, "c", ["a"])
         merged(cli, tile)
         assert tile.read("evals/c/prompt.md") == f"---\nmax_turns: 3\n---\n{SITUATION}\n\nWrite a migration.\n"
@@ -170,8 +185,10 @@ class TestInsideAPluginEvalCase:
     def test_a_grader_gets_no_new_key(self, cli, make_tile):
         tile = make_tile()
         tile.write("evals/c/prompt.md", "Plan the production rollout of the orders service.\n")
-        tile.write("evals/c/graders/a.md", "---\ntype: llm\nweight: 2\n---\nMentions some sensible way of limiting risk.\n")
+        tile.write(
+            "evals/c/graders/a.md", "---\ntype: llm\nweight: 2\n---\nMentions some sensible way of limiting risk.\n"
+        )
         flat_results(tile, "c", ["a"])
         merged(cli, tile)
         front, body = tile.read("evals/c/graders/a.md").split("\n---\n")
-        assert (front, "canary" in body) == ("---\ntype: llm\nweight: 2", True)
+        assert (front, bool(re.search("canary|5xx", body))) == ("---\ntype: llm\nweight: 2", True)

@@ -11,7 +11,9 @@ from support.command import ROOT
 from support.tiles import EXAMPLE, HEALTHY, LEAKING
 
 
-@pytest.mark.parametrize(("command", "options"), [("triage", []), ("triage", ["--diff"]), ("review", ["--diff"]), ("audit", [])])
+@pytest.mark.parametrize(
+    ("command", "options"), [("triage", []), ("triage", ["--diff"]), ("review", ["--diff"]), ("audit", [])]
+)
 def test_json_keeps_to_its_schema(cli, command, options):
     schema = json.loads((ROOT / f"docs/schemas/{command}.json").read_text())
     jsonschema.validate(cli.report(command, EXAMPLE, *options, code=None).json, schema)

@@ -15,7 +15,7 @@ _IDLE_ERROR = 0.8
 # Most criteria of a real suite are sound, so a reading must be surer here than of one known to fail.
 _UNPRESCRIBED = 0.7
 _SURELY_UNPRESCRIBED = 0.92
-_NO_OCCASION = 0.7
+_NO_OCCASION = 0.6
 _INTERNALS = re.compile(
     r"\bSKILL\.md\b|\b(?:references|rules|resources)/[\w-]+\.md\b"
     r"|\b(?:follows?|following|per|according to|from|in|by|invokes?|loads?|reads?|uses?|cites?|mentions?)"
@@ -78,9 +78,9 @@ def no_occasion(reading: Reading) -> Iterator[Finding]:
     case = reading.case
     for demand in case.demands:
         # A convention applies to whatever is written; only a rule for a situation needs the task to raise it.
-        if demand.passages and not demand.forbids and not demand.named & case.task.terms:
+        if demand.passages and not (demand.forbids or demand.is_verbatim) and len(case.demands) > 1:
             fix = owners.owner_by_reading(case, demand)
-            if fix.owner == "task" and fix.confidence >= _NO_OCCASION and owners.stands_apart(case, demand):
+            if fix.owner == "task" and fix.confidence >= _NO_OCCASION and owners.is_another_subject(case, demand):
                 message = say("review.no-occasion", criteria=named([demand]))
                 yield Finding(
                     "no-occasion",

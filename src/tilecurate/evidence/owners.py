@@ -109,8 +109,13 @@ def _apartness(case: Case, demand: Demand) -> float:
     return _novelty(case, demand) - fsum(others) / len(others) if others else 0
 
 
-def stands_apart(case: Case, demand: Demand) -> bool:
-    return _apartness(case, demand) >= 0.15
+def is_another_subject(case: Case, demand: Demand) -> bool:
+    """It comes from a section of the tile that neither the task nor another criterion touches."""
+    passage, others = demand.passages[0], [other for other in case.demands if other is not demand]
+    if any(other.passages[0].section is passage.section for other in others if other.specificity >= 0.5):
+        return False
+    heading = words("".join(passage.block.headings[-1:]))
+    return 3 * len(heading & case.task.terms.union(*(other.terms for other in others))) <= len(heading)
 
 
 def no_occasion_signs(case: Case, demand: Demand) -> Signs:

@@ -128,8 +128,9 @@ def is_graded(passage: Passage, case: Case) -> bool:
 
 def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> list[Prescription]:
     """The best replacements for a generic criterion, no two saying the same."""
-    ranked = []
-    for passage, signs in prescription_signs(case):
+    ranked, candidates = [], prescription_signs(case)
+    closest = max((_aboutness(signs) for _, signs in candidates), default=0)
+    for passage, signs in candidates:
         odds, measured = log_odds("prescription", signs), set[str]()
         if case.index.reminders and any(
             len(passage.terms & known) >= 0.7 * len(passage.terms) for known in case.index.reminders
@@ -141,8 +142,10 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
             if in_baseline == unprompted:
                 continue
             measured = unprompted.intersection(*outputs.with_context) - in_baseline
-        is_short = case.index.is_short(passage.document) and not passage.text.lower().startswith(("if ", "when "))
-        occasion = bool(measured) or is_short or signs["the scenario raises its subject"] >= 0.55
+        # In a short skill, every unconditional rule of the section that the task is about applies.
+        applies = case.index.is_short(passage.document) and _aboutness(signs) >= 0.6 * closest
+        applies = applies and not passage.text.lower().startswith(("if ", "when "))
+        occasion = bool(measured) or applies or signs["the scenario raises its subject"] >= 0.55
         ranked.append(Prescription(passage, measured, odds + 3 * bool(measured), occasion))
     chosen: list[Prescription] = []
     for candidate in sorted(ranked, key=lambda each: -each.odds):
@@ -152,6 +155,10 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
         if all(len(said & other.passage.terms) < 0.6 * len(said) for other in chosen):
             chosen.append(candidate)
     return chosen
+
+
+def _aboutness(signs: Signs) -> float:
+    return signs["its section is about this task"] + 2 * signs["its heading is about this task"]
 
 
 def what_the_tile_says(demands: list[Demand]) -> list[Passage]:

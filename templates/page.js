@@ -27,7 +27,7 @@ function showMean() {
     const reach = (data.t[lifts.length - 2] * Math.sqrt(squares)) / lifts.length;
     text += ` (${signed(mean - reach)} to ${signed(mean + reach)})`;
   }
-  byId("mean").textContent = lifts.length ? `${text} over ${lifts.length}` : text;
+  byId("mean").textContent = lifts.length ? `${text}, ${lifts.length} counted` : text;
   byId("reset").hidden = !leftOut.size;
   for (const mark of panels[byId("suite").value].querySelectorAll("[data-name]")) {
     mark.classList.toggle("out", leftOut.has(mark.dataset.name));

@@ -43,7 +43,7 @@ def test_leaving_a_scenario_out_by_keyboard_moves_the_mean_as_the_audit_says(cli
     page.keyboard.press("Space")
     expect(page.locator("#mean")).to_contain_text("{mean_without:+.2f} ({low:+.2f} to {high:+.2f})".format(**without))
     page.get_by_role("button", name="Count all again").press("Enter")
-    expect(page.locator("#mean")).to_contain_text("over 7")
+    expect(page.locator("#mean")).to_contain_text("7 counted")
 
 
 def test_filtering_by_action_shows_its_evidence_and_diff(show):

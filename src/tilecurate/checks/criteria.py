@@ -37,7 +37,8 @@ def baseline_passes(reading: Reading) -> Iterator[Finding]:
     if (generic or share >= 0.3) and case.index.passages and not reading.refusal_is_universal:
         easy = easy or reading.passed
         message = say("review.baseline-passes", criteria=named(easy), share=sum(weights[demand] for demand in easy))
-        better: Related = tuple(("prescription", each.passage.span) for each in reading.prescriptions[: 2 * generic])
+        quoted = reading.prescriptions[:2] if generic else []
+        better: Related = tuple(("prescription", each.passage.span) for each in quoted)
         yield Finding(
             "baseline-passes", "medium" if generic else "low", message, _place(reading, easy[0]), case.scenario, better
         )
@@ -76,20 +77,13 @@ def not_prescribed(reading: Reading) -> Iterator[Finding]:
 
 def no_occasion(reading: Reading) -> Iterator[Finding]:
     case = reading.case
-    for demand in case.demands:
-        # A convention applies to whatever is written; only a rule for a situation needs the task to raise it.
-        if demand.passages and not (demand.forbids or demand.is_verbatim) and len(case.demands) > 1:
+    for demand in case.demands if len(case.demands) > 1 else []:
+        if demand.passages and not (demand.forbids or demand.is_verbatim) and owners.is_another_subject(case, demand):
             fix = owners.owner_by_reading(case, demand)
-            if fix.owner == "task" and fix.confidence >= _NO_OCCASION and owners.is_another_subject(case, demand):
+            if fix.owner == "task" and fix.confidence >= _NO_OCCASION:
                 message = say("review.no-occasion", criteria=named([demand]))
-                yield Finding(
-                    "no-occasion",
-                    "low",
-                    message,
-                    _place(reading, demand),
-                    case.scenario,
-                    (("prescription", demand.passages[0].span),),
-                )
+                rule: Related = (("prescription", demand.passages[0].span),)
+                yield Finding("no-occasion", "low", message, _place(reading, demand), case.scenario, rule)
 
 
 def doing_nothing_passes(reading: Reading) -> Iterator[Finding]:

@@ -32,7 +32,7 @@ def triage(
     check_writable(questions)
     inputs = load(Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=form == "html")
     require_scenarios(inputs)
-    items, patched = [], diff or branches or form == "html"
+    patched = diff or branches or form == "html"
     if patched or advisor or questions or opinions:
         from tilecurate.cli.opinions import consult
         from tilecurate.workflows.patching import deliver
@@ -41,14 +41,18 @@ def triage(
         consult(items, inputs, advisor, runner, questions, opinions)
         if patched:
             deliver(items, inputs, branches)
-    report = triage_report([scenario_data(item) for item in items] or diagnosed(inputs), inputs)
+        rows = [scenario_data(item) for item in items]
+        items.clear()  # the readings take more memory than any report
+    else:
+        rows = diagnosed(inputs)
+    report = triage_report(rows, inputs)
     warn(inputs.problems)
     if form == "json":
         write(as_json(report), output)
     elif form == "html":
         from tilecurate.reports.page import render_page
 
-        write(render_page(inputs, report, items), output)
+        write(render_page(inputs, report), output)
     else:
         from tilecurate.reports.views import triage_view
 

@@ -89,17 +89,19 @@ class Case:
         self.scenario, self.task, self.index = scenario, task, index
         self.demands = [Demand(criterion) for criterion in scenario.criteria]
         self.graded: Terms = set().union(*(demand.terms for demand in self.demands))
-        self.subject = task.terms | self.graded
         self.graded_by = Counter(chain(*(demand.terms for demand in self.demands)))
-        self.mentions = task.uses.copy()
-        """How often the scenario says each term; its first statement counts three times."""
-        self.mentions.update(
+        mentions = task.uses.copy()  # the first statement counts three times
+        mentions.update(
             chain(*(demand.terms for demand in self.demands), *(each.terms for each in task.statements[:1] * 2))
         )
-        self.affinity = index.affinity(self.mentions)
+        self.affinity = index.affinity(mentions)
         self.closest = max(self.affinity, key=self.affinity.__getitem__, default=None)
         for demand in self.demands:
             demand.ground(index, self.affinity)
+
+    @property
+    def subject(self) -> Terms:
+        return self.task.terms | self.graded
 
     @cached_property
     def nearby(self) -> Terms:

@@ -59,7 +59,7 @@ def generic_score(case: Case, demands: list[Demand]) -> float:
 def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
     """The passages that this task gives occasion for, and that no criterion grades yet."""
     index, task, mass = case.index, case.task, case.index.mass
-    subject = task.prose | case.graded
+    subject, raised = task.prose | case.graded, case.subject
     opening = set().union(*(statement.terms for statement in task.statements[:1]))
     touched = Counter(key for demand in case.demands for key in {id(each.section) for each in demand.passages})
     of_section: dict[int, Signs] = {}
@@ -81,7 +81,7 @@ def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
             "speaks of the task": log1p(mass(passage.terms & task.terms)),
             "speaks of the task's subject": log1p(mass(passage.terms & opening)),
             # A passage's first words name what it is a rule about.
-            "the scenario raises its subject": min(1.5, mass(passage.opening_terms & case.subject)),
+            "the scenario raises its subject": min(1.5, mass(passage.opening_terms & raised)),
         }
         found.append((passage, signs | of_section[section] | _style(passage)))
     return found

@@ -27,8 +27,8 @@ class Statement:
     def __init__(self, field: Field, block: Block, start: int, end: int, part: Part):
         self.field, self.block, self.start, self.end, self.part = field, block, start, end, part
         self.text = field.text[start:end]
-        self.cues = terms(self.text[:2000])
-        self.terms = self.cues - MARKERS
+        found = terms(self.text[:2000])
+        self.cues, self.terms = found & MARKERS, found - MARKERS
 
     @property
     def span(self) -> Span:
@@ -48,7 +48,7 @@ class Task:
         """What the embedded files and fixtures hold, apart from their comments."""
         self.uses = Counter(chain(*[statement.terms for statement in self.statements]))
         self.prose: Terms = set(self.uses)
-        self.terms = self.prose | self.inputs
+        self.terms = self.prose | self.inputs if self.inputs else self.prose
 
     def _read(self, field: Field, found: list[Block]) -> None:
         parts: dict[tuple[str, ...], Part] = {}

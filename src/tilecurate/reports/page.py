@@ -18,15 +18,13 @@ from tilecurate.reports.terminal import interval, number
 from tilecurate.reports.views import what_was_read
 from tilecurate.templating import environment, render, source
 from tilecurate.text.display import inert
-from tilecurate.text.source import Span
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.triage import Item
 
 _CONTEXT = 160
 _LONGEST_REASONING = 1500
 
 
-def render_page(inputs: Inputs, triage: shapes.TriageReport | None = None, items: Iterable[Item] = ()) -> str:
+def render_page(inputs: Inputs, triage: shapes.TriageReport | None = None) -> str:
     suites = gather(inputs.measured, inputs.scenarios)
     audit = audit_report(inputs, suites)
     shown = [(suite, row) for suite, row in zip(suites, audit["suites"], strict=True) if row["size"]]
@@ -50,7 +48,7 @@ def render_page(inputs: Inputs, triage: shapes.TriageReport | None = None, items
         reach=_reach(end for _, row in shown for end in (row["lift"], row["low"], row["high"])),
         read=what_was_read(audit["read"]),
         actions={each["name"]: each["action"] for each in triage["scenarios"]} if triage else {},
-        surroundings={item.scenario.name: [_around(cited.span, item) for cited in item.evidence] for item in items},
+        surroundings=_surroundings(triage["scenarios"] if triage else [], inputs),
         runs_needed=runs_needed,
         judges=audit_view.judge_points(audit),
         solvers=audit_view.solver_points(audit),
@@ -98,12 +96,22 @@ def _grid(series: Series, unit: str) -> dict[str, Any]:
     return {"name": series.scenario.name, "unit": unit, "lift": lift, "criteria": criteria, "runs": runs}
 
 
-def _around(span: Span, item: Item) -> tuple[str, str]:
-    """The rest of the line before and after a quote, to show it in its place."""
-    scenario = item.scenario
-    texts = {document.source.path: document.source.text for document in scenario.tile.documents}
-    texts |= {source.path: source.text for source in scenario.fixture_texts}
-    texts |= {scenario.task.source.path: scenario.task.text} if scenario.task else {}
-    before, found, after = texts.get(span.path, "").partition(span.text)
+def _surroundings(verdicts: list[shapes.ScenarioData], inputs: Inputs) -> dict[str, list[tuple[str, str]]]:
+    """The rest of the line before and after each quote, to show it in its place."""
+    scenarios, found = {scenario.name: scenario for scenario in inputs.scenarios}, {}
+    of_tiles = {each.source.path: each.source.text for tile in inputs.project.tiles for each in tile.documents}
+    for verdict in verdicts:
+        scenario = scenarios[verdict["name"]]
+        own = {source.path: source.text for source in scenario.fixture_texts}
+        own |= {scenario.task.source.path: scenario.task.text} if scenario.task else {}
+        found[verdict["name"]] = [
+            _around(cited["text"], own.get(cited["path"]) or of_tiles.get(cited["path"], ""))
+            for cited in verdict["evidence"]
+        ]
+    return found
+
+
+def _around(quote: str, text: str) -> tuple[str, str]:
+    before, found, after = text.partition(quote)
     before, after = (before.rpartition("\n")[2], after.partition("\n")[0]) if found else ("", "")
     return "…" * (len(before) > _CONTEXT) + before[-_CONTEXT:], after[:_CONTEXT] + "…" * (len(after) > _CONTEXT)

@@ -8,7 +8,7 @@ from tilecurate.model.tile import Scenario
 from tilecurate.templating import say
 from tilecurate.workflows.inputs import Inputs
 from tilecurate.workflows.session import Session, Spending, cannot_run, continues, typical_cost
-from tilecurate.workflows.triage import Item, examine
+from tilecurate.workflows.triage import Item, each_examined, examine
 
 
 class Step(NamedTuple):
@@ -37,7 +37,7 @@ def make_plan(inputs: Inputs, spending: Spending) -> Plan:
     settings, plan = inputs.project.tile.settings, Plan([], {})
     runner, judge = spending.runner or settings.runner, spending.judge or settings.judge
     runner = runner and runner.lower()
-    for item in examine(inputs):
+    for item in each_examined(inputs, inputs.scenarios):
         scenario, floor = item.scenario, item.facts.floor
         if item.verdict.action != "recheck":
             continue

@@ -87,7 +87,8 @@ class Item:
             found += [Evidence("leak", suspect.statement.span) for suspect in reading.leaks[:5]]
             found += _criteria([supply.demand for suspect in reading.leaks[:2] for supply in suspect.gives[:1]])
         elif verdict.cause == "generic-criteria" or verdict.rule == "open":
-            near = [each.passage for each in reading.prescriptions[:4] if reading.case.is_about(each.passage.document)]
+            near = [each.passage for each in reading.prescriptions[:4]]
+            near = near if verdict.cause else [each for each in near if reading.case.is_about(each.document)]
             found += [Evidence("prescription", passage.span) for passage in near]
             found += _criteria(sorted(reading.passed, key=lambda demand: (not demand.vague, demand.specificity))[:2])
         elif verdict.cause == "universal-competence":

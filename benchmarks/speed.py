@@ -86,7 +86,9 @@ def time_branches(timer, folder):
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Tile"]):
         subprocess.run([*git, *step], check=True)
     branches = folder / ".git/refs/heads/tilecurate"
-    timer({"200 branches": ["triage", folder, "--branches"]}, before=lambda: shutil.rmtree(branches, ignore_errors=True))
+    timer(
+        {"200 branches": ["triage", folder, "--branches"]}, before=lambda: shutil.rmtree(branches, ignore_errors=True)
+    )
     timer({"200 branches, already written": ["triage", folder, "--branches"]})
     timer({"200: review --base": ["review", folder, "--base", "HEAD"], "200: lock": ["lock", folder]})
 
@@ -106,7 +108,11 @@ def main():
             time_suite(timer, Path(scratch, str(size)), size, args.seed)
         time_branches(timer, Path(scratch, "branches"))
     timer({"audit, the study's 192 runs": ["audit", "--results", data / "paper/decisions.csv"]})
-    for name in ("tiles/coralogix__cx-skills", "tiles/igmarin__elixir-phoenix-skills", "skill-creator/raddue__crucible"):
+    for name in (
+        "tiles/coralogix__cx-skills",
+        "tiles/igmarin__elixir-phoenix-skills",
+        "skill-creator/raddue__crucible",
+    ):
         timer({f"{command}, {name.partition('__')[2]}": [command, data / name] for command in ("triage", "review")})
 
 

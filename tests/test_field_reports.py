@@ -8,7 +8,9 @@ import pytest
 from support.tiles import FLOOR, GENERIC, HEALTHY, LEAKING, UNIVERSAL, tessl_run, totals
 
 ON_FLOOR = ("--floor", FLOOR)
-ASSERTIONS = [f"Mentions the {word}" for word in ["cat", "dog", "bird", "fish", "horse", "mouse", "goat", "sheep", "duck", "frog"]]
+ASSERTIONS = [
+    f"Mentions the {word}" for word in ["cat", "dog", "bird", "fish", "horse", "mouse", "goat", "sheep", "duck", "frog"]
+]
 
 
 def workspace(tile, gradings, folder="eval-1"):

@@ -44,7 +44,7 @@ def test_solvers_are_ranked_only_when_all_else_is_equal(cli, audit, columns, ran
 
 def test_failed_runs_are_left_out_and_also_shown_as_scored(cli, audit):
     rows = [("baseline", 50, ""), ("with", 90, ""), ("with", 0, "timeout")]
-    path = write_csv(cli.home / "r.csv", [dict(scenario="x", arm=a, score=s, status=t) for a, s, t in rows])
+    path = write_csv(cli.home / "r.csv", [{"scenario": "x", "arm": a, "score": s, "status": t} for a, s, t in rows])
     (suite,) = audit("--results", path)["suites"]
     assert (suite["lift"], suite["failed"]) == (40, {"runs": 1, "statuses": {"timeout": 1}, "lift_as_scored": -5})
 

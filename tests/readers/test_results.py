@@ -21,7 +21,7 @@ class TestCsv:
             CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
             CLEAN.replace(",", "\t").encode("utf-16"),
             CLEAN.replace(",", ";").replace(".", ",").encode(),
-            b'Scenario, Arm, Repeat, Score (%)\nx, Without_Skill, 1,"62,5%"\nX,WITHOUT,2,37.5 %\nx,With Context,1,100%\n',
+            b'Scenario, Arm, Repeat, Score (%)\nx,Without_Skill,1,"62,5%"\nX,WITHOUT,2,37.5 %\nx,With Context,1,100%\n',
             f"Results for May,,,\n,,,\n{CLEAN},,,\n\nTotal,,,200\n".encode(),
             b"scenario,arm,score\nx,baseline,62.5\nx,baseline,37.5\nx,usage-spec,100\n",
             b"scenario,arm,score,status\nx,baseline,50,\nx,baseline,50,ok\nx,baseline,0,timeout\nx,baseline,,\nx,with,100,\n",

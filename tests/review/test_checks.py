@@ -10,7 +10,10 @@ from support.tiles import BURIED, FLOOR, GENERIC, HEALTHY, LEAKING, UNIVERSAL
 
 from tilecurate.checks import CHECK_IDS
 
-SAMPLE = "rollout = Rollout(service='orders', canary_share=0.1)\nrollout.wait_for_bake(minutes=15, alert=True)\nrollout.promote(require_green_dashboard=True)\n"
+SAMPLE = """rollout = Rollout(service='orders', canary_share=0.1)
+rollout.wait_for_bake(minutes=15, alert=True)
+rollout.promote(require_green_dashboard=True)
+"""
 
 
 def findings(cli, tile, *options):

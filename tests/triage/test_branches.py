@@ -140,7 +140,8 @@ def test_an_interrupt_leaves_no_half_made_branch(cli, repo, step):
     """A `git` that gets half of its input, and then sees the command killed."""
     wrapper, git = cli.home / "git", shutil.which("git")
     wrapper.write_text(
-        f'#!/bin/sh\nif [ "$1" = {step} ]; then head -c 400 | {git} "$@"; kill -KILL $PPID; exit 1; fi\nexec {git} "$@"\n'
+        f'#!/bin/sh\nif [ "$1" = {step} ]; then head -c 400 | {git} "$@"; kill -KILL $PPID; exit 1; fi\n'
+        f'exec {git} "$@"\n'
     )
     wrapper.chmod(0o755)
     cli("triage", repo.commit(), "--branches", code=-signal.SIGKILL, PATH=f"{cli.home}{os.pathsep}{cli.env['PATH']}")

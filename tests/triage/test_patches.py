@@ -25,11 +25,11 @@ def merged(cli, tile):
         (f"{SITUATION} {LEAK}", SITUATION),
         (f"{SITUATION}\n\n## Hints\n\n{LEAK}", SITUATION),
         (
-            f"{SITUATION}\n\n1. Keep the table online.\n2. {LEAK}\n3. Target Postgres 16.\n4. Leave other tables alone.",
-            f"{SITUATION}\n\n1. Keep the table online.\n2. Target Postgres 16.\n3. Leave other tables alone.",
+            f"{SITUATION}\n\n1. Keep the table online.\n2. {LEAK}\n3. Target Postgres 16.\n4. Leave the rest alone.",
+            f"{SITUATION}\n\n1. Keep the table online.\n2. Target Postgres 16.\n3. Leave the rest alone.",
         ),
         (
-            f"{SITUATION}\n\nDo it like this:\n\n- Set `lock_timeout` to 5 seconds.\n- Use `CREATE INDEX CONCURRENTLY`.",
+            f"{SITUATION}\n\nDo it this way:\n\n- Set `lock_timeout` to 5 seconds.\n- Use `CREATE INDEX CONCURRENTLY`.",
             SITUATION,
         ),
     ],
@@ -175,7 +175,8 @@ class TestInsideAPluginEvalCase:
 
     def test_a_case_yaml_keeps_its_style(self, cli, make_tile):
         tile = make_tile()
-        graders = "graders:\n  - name: a\n    type: llm\n    criteria: Uses `CREATE INDEX CONCURRENTLY` and a `lock_timeout`.\n"
+        graders = "graders:\n  - name: a\n    type: llm\n"
+        graders += "    criteria: Uses `CREATE INDEX CONCURRENTLY` and a `lock_timeout`.\n"
         case = f"# Mine\nexecution:\n  prompt: |\n    {SITUATION} {LEAK}\n\n    Write a migration.\n{graders}"
         tile.write("evals/c/case.yaml", case)
         flat_results(tile, "c", ["a"])

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from tilecurate.checks.finding import Confidence, Finding, named
-from tilecurate.evidence.reading import SURE, Reading
+from tilecurate.evidence.reading import SURE, WORTH_A_NOTE, Reading
 from tilecurate.templating import say
 from tilecurate.text.fields import PlainField
 from tilecurate.text.source import Source, Span, squash
 
-_WORTH_A_NOTE = 0.55
 _CERTAIN = 0.93
 _TELLING_LINE = 25
 _COPIED_LINES = 3
@@ -19,7 +18,7 @@ def task_leak(reading: Reading) -> Iterator[Finding]:
     if (
         "task-leak" in reading.ruled_out
         or not reading.leaks
-        or (score < _WORTH_A_NOTE and reading.ruled_in != "task-leak")
+        or (score < WORTH_A_NOTE and reading.ruled_in != "task-leak")
     ):
         return
     worst = reading.leaks[0]

@@ -20,6 +20,8 @@ It is below one half because a wrong retirement costs more than a needless fix.
 """
 SURE = 0.75
 """What a cause needs where the tile already helps, or where nothing was measured."""
+WORTH_A_NOTE = 0.55
+"""The leak score from which `review` mentions it. A patched task must stay under it."""
 _DOUBTFUL = 0.15
 _MUCH_OF_THE_WEIGHT = 0.25
 
@@ -89,7 +91,6 @@ class Reading:
 
     @property
     def suggests_a_leak(self) -> bool:
-        """The leak check, which a patched task must pass."""
         leak, generic = self.chances
         return leak >= generic and leak + generic >= SALVAGEABLE
 

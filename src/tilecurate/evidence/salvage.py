@@ -142,7 +142,7 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
             if in_baseline == unprompted:
                 continue
             measured = unprompted.intersection(*outputs.with_context) - in_baseline
-        # In a short skill, every unconditional rule of the section that the task is about applies.
+        # In a short skill, every unconditional rule of the task's own section applies.
         applies = case.index.is_short(passage.document) and _aboutness(signs) >= 0.6 * closest
         applies = applies and not passage.text.lower().startswith(("if ", "when "))
         occasion = bool(measured) or applies or signs["the scenario raises its subject"] >= 0.55

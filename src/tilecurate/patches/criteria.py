@@ -16,11 +16,11 @@ from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
 
 _MOST_REPLACED = 3
-_LEAST_ODDS = (-1.0, -0.2)
-"""For the first replacement and for others. Below -1, four passages in five are beside the point."""
+_LEAST_ODDS = (-1.3, 0.0)
+"""For the first replacement and for others. Below the first, four passages in five are beside the point."""
 _GOOD_FIT = 1.5
 _SURE_ENOUGH_TO_REPLACE = 0.45
-_SURE_ENOUGH_TO_DROP = 0.6
+_SURE_ENOUGH_TO_DROP = 0.7
 
 
 def grade_the_specifics(reading: Reading) -> Patch:

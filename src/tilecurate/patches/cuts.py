@@ -14,7 +14,7 @@ from tilecurate.text.markdown import Block
 from tilecurate.text.terms import Terms, literals, words
 
 _THE_REQUEST = re.compile(
-    r"\W*(?:your (?:task|job)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
+    r"\W*(?:your (?:task|job|goal)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
 )
 _LEANS_ON_THE_LAST = re.compile(
     r"\W*(?:this (?:is|was|means|way|keeps|makes)|that|these (?:are|must|should)|those|its?|they|them|s?he"
@@ -24,7 +24,8 @@ _LEANS_ON_THE_LAST = re.compile(
 )
 _ENUMERATES = re.compile(r"\W*(?:first|second|third|finally)\b,", re.I)
 _NAMES_A_DELIVERABLE = re.compile(r"(?:an? |the )?(?:\*\*)?`[^`]+`(?:\*\*)?(?:\s*[—–:-]|\s+\(|$)|\*\*[^*]+\*\*", re.I)
-_DIRECTS = {"~must", "~advice", "~convention", "~contrast", "~exact", "~restraint", "~manner", "~order", "~if"}
+_DIRECTS_PLAINLY = {"~must", "~advice", "~convention", "~contrast", "~exact"}
+_DIRECTS = _DIRECTS_PLAINLY | {"~restraint", "~manner", "~order", "~if"}
 _PART_OF_A_RUN = 0.3
 _PART_OF_A_LIST = 0.2
 _NEXT_TO_NOTHING = 0.2
@@ -84,6 +85,8 @@ class Cutter:
         statement = suspect.statement
         if statement in self.touched or statement.block.kind == "row" or self._tells_the_problem(suspect):
             return False
+        if self._is_a_requirement(statement):
+            return False
         whole = self._with_dependants(statement)
         removable = not any(self._is_needed(each, whole) for each in whole) and self._leaves_its_list_whole(suspect)
         given = set().union(*(supply.terms for supply in suspect.supplies if supply.amount >= 0.5)) or statement.terms
@@ -116,9 +119,18 @@ class Cutter:
         quotes_the_tile = (
             any(supply.terms & supply.demand.literals for supply in suspect.gives) and "`" in statement.text
         )
-        directs = statement.cues & _DIRECTS or is_imperative(statement.text) or quotes_the_tile
         reports_figures = any(term[1].isdigit() for term in literals(statement.terms))
+        cues = statement.cues & (_DIRECTS_PLAINLY if reports_figures else _DIRECTS)
+        directs = cues or is_imperative(statement.text) or quotes_the_tile
         return bool(tells and not directs and (suspect.probability < 0.9 or reports_figures))
+
+    def _is_a_requirement(self, statement: Statement) -> bool:
+        """Most of what it tells a criterion is not in the tile, so neither arm could pass without it."""
+        if statement.part == "title":
+            return False
+        said, mass = {term for term in statement.terms if self.task.uses[term] == 1}, self.case.index.mass
+        taught = set().union(*(demand.taught for demand in self.case.demands))
+        return mass(said & self.case.graded - taught) >= max(1, mass(said & taught))
 
     def _leaves_its_list_whole(self, suspect: Suspect) -> bool:
         """One item of an honest list is more often a requirement than a leak."""

@@ -12,13 +12,21 @@ _LABEL = re.compile(r"\*\*([^*]{2,60}?)(?::\*\*|\*\*:|\*\* [—–-]|\.\*\*(?= )
 _CONDITION = re.compile(r"(?:if|when|whenever|for|before|after|on|in)\b(?:[^,`(]|`[^`]*`|\([^)]*\)){3,90}, ", re.I)
 POINTS_ELSEWHERE = re.compile(
     r"^(?:this|these|that|those|it|they|then|otherwise|see|also|here)\b"
-    r"|\b(?:(?:see|shown|listed|described|table|list) (?:above|below)|this skill|step \d|as follows|these)\b",
+    r"|\b(?:(?:see|shown|listed|described|table|list) (?:above|below)"
+    r"|this (?:skill|pattern)|the following|step \d|as follows|these)\b",
     re.I,
 )
-_ONLY_REMARKS = re.compile(r"\b(?:examples?|expected|caveat|note|why|distinction|symptom|cause)\b", re.I)
+_ONLY_REMARKS = re.compile(
+    r"\b(?:examples?|expected|caveat|note|why|distinction|symptom|cause|risk|failure|problem)\b", re.I
+)
+_NEEDS_ITS_CONTEXT = re.compile(r"^\w+ (?:it|them|one)\b|\b(?:for each|each one|both)(?:[:.,]|$)| instead\.?$", re.I)
+_LEAVES_NO_TRACE = re.compile(r"\b(?:before|after) (?:implement|writing|starting|proceeding|continuing|any code)", re.I)
+_BLANK = re.compile(r"<[A-Za-z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}")
+_ONLY_SUGGESTS = re.compile(r"\b(?:good|fine|okay|acceptable|possible|common|available)\b", re.I)
 _STATES_A_RULE = re.compile(
     r"\b(?:must|always|never|only|required?|requires|exactly|every|each|all|should|shall)\b", re.I
 )
+_SAYS_MUST = re.compile(r"\b(?:must|required|should|shall)\b", re.I)
 _AFTER_A_JOINT = re.compile(r"(?:\b(?:and|or|then)|[;:,—]) (?:always |only )?(?!never `|never an? )(?=([a-z']+))")
 # No list of verbs is complete: "and bake for 15 minutes" is known by what follows the word.
 _UNLISTED_VERB = re.compile(
@@ -26,6 +34,9 @@ _UNLISTED_VERB = re.compile(
 )
 _DANGLING = re.compile(r"(?: (?:a|an|the|to|of|in|on|for|and|or|with|as|at|by|from|never|called|is|are))+$")
 _BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ")
+_NEXT_RULE = re.compile(r"\n\s*(?=[A-Z-]|\d+\.)")
+_CORRECTS = re.compile(r"`[^`]+`.*\b(?:not|never|instead of|rather than) `")
+_END_OF_THE_POINT = re.compile(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ")
 _LONGEST_NAME = 55
 
 
@@ -51,31 +62,41 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
     `all_rules` is for a skill so short that it holds nothing else.
     """
     label, text = plain(passage)
-    if passage.block.kind in ("code", "heading") or passage.aside or passage.is_procedure or text.endswith((":", "?")):
+    if passage.block.kind == "heading" or passage.is_sample or passage.aside or passage.is_procedure:
         return None
     first, *rest = (text[start:end] for start, end in sentences(text, 0, len(text)))
-    kept = [
-        part for part in rest if (_commands(part) or "`" in part or all_rules) and not POINTS_ELSEWHERE.search(part)
-    ]
+    if passage.block.kind == "code":  # rules set in a fence start each on a line of their own
+        first, rest = squash(_NEXT_RULE.split(passage.text)[0]), []
+    if first.endswith(":") and not ("`" in first and _commands(first)):  # it only leads up to what follows
+        return None
+    first = first.removesuffix(":")
+    kept = [part for part in rest if (_commands(part) or "`" in part or all_rules) and _stands_alone(part)]
     parts = [first, *kept[:2]]
-    if (
-        len(first.split()) < 3
-        or "?" in first
-        or POINTS_ELSEWHERE.search(first)
-        or _ONLY_REMARKS.search(label or first[:12])
-    ):
+    if len(first.split()) < 3 or not _stands_alone(first) or _ONLY_REMARKS.search(label or first[:12]):
+        return None
+    if _NEEDS_ITS_CONTEXT.search(first) or _LEAVES_NO_TRACE.search(first) or _BLANK.search(first):
         return None
     if is_prohibition(passage) and not passage.literals and len(first.split()) < 9:
         return None  # an empty answer would pass it
     if not _commands(first) and not _states_a_rule(passage, first, all_rules):
         return None
     label = None if _commands(first) and (passage.is_misplaced or passage.block.kind != "row") else label
-    name = _name(_third_person(first[: _second_verb(first)]) if _commands(first) else label or first)
-    name = f"{name} rule followed" if len(name.split()) < 3 else name
+    if _commands(first):
+        name = _name(_third_person(first[: _second_verb(first)]))
+    else:
+        # A label of one word, or one that only numbers the rule, does not say what is graded.
+        is_telling = label and " " in label and not re.search(r"\b(?:\d\w*|[A-Z])\b", label)
+        name = _name(label if label and is_telling else first)
+        name = name if " " in name or not label else _name(f"{label} {first}")
     # With a second verb to conjugate, the tile's own words are safer than ours.
-    if not label and all(_commands(part) and _second_verb(part) is None for part in parts):
+    if not label and all(_commands(part) and _second_verb(part) is None and " you " not in part for part in parts):
         return name, " ".join(map(_third_person, parts))
     return name, say("patch.follows_the_rule", rule=" — ".join(filter(None, (label, " ".join(parts)))))
+
+
+def _stands_alone(sentence: str) -> bool:
+    asks = "?" in re.sub("`[^`]*`", "", sentence)
+    return not (asks or sentence.endswith(":") or POINTS_ELSEWHERE.search(sentence))
 
 
 def _second_verb(sentence: str) -> int | None:
@@ -94,10 +115,13 @@ def _states_a_rule(passage: Passage, sentence: str, all_rules: bool) -> bool:
     heading = "".join(passage.block.headings[-1:]).lower()
     if passage.document.role == "docs" or passage.is_misplaced or "pitfall" in heading or "~soft" in passage.cues:
         return False
-    is_a_spec = (
-        passage.under_rules and passage.block.kind in ("item", "row") and (passage.literals or "`" in passage.text)
-    )
-    return bool(_STATES_A_RULE.search(sentence) or is_a_spec or (all_rules and "~past" not in passage.cues))
+    if _ONLY_SUGGESTS.search(sentence) or any("example" in each.lower() for each in passage.block.headings):
+        return False
+    is_a_spec = passage.block.kind in ("item", "row") and passage.under_rules and (passage.literals or "`" in sentence)
+    # In a reference file, "every" and "only" mostly describe how something behaves.
+    says_so = (_SAYS_MUST if passage.document.role == "reference" else _STATES_A_RULE).search(sentence)
+    says_so = says_so or _CORRECTS.search(sentence)
+    return bool(says_so or is_a_spec or (all_rules and "~past" not in passage.cues))
 
 
 def _commands(sentence: str) -> bool:
@@ -138,10 +162,12 @@ def _name(text: str) -> str:
     condition = _CONDITION.match(text)
     main = text[condition.end() :] if condition else text
     main = re.sub(r"`([^`(]*)\([^`]*`", r"\1()", main)  # a call's arguments would split it
-    name = re.split(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ", main)[0]
-    name = name.replace("`", "").rstrip("., ")
+    main = re.sub(r" \([^()]*\)", "", main)
+    joints = (joint.start() for joint in _END_OF_THE_POINT.finditer(main))
+    ends = [at for at in joints if main.count(" ", 0, at) >= 2 and main.count("`", 0, at) % 2 == 0]
+    name = main[: ends[0] if ends else None].replace("`", "").rstrip(".,: ")
     for phrase in reversed(list(_BEFORE_A_PHRASE.finditer(name))):
-        if len(name) > _LONGEST_NAME and name.count(" ", 0, phrase.start()) >= 1:
+        if len(name) > _LONGEST_NAME and name.count(" ", 0, phrase.start()) >= 2:
             name = name[: phrase.start()]
-    name = _DANGLING.sub("", " ".join(name.split()[:10]))
+    name = _DANGLING.sub("", " ".join(name.split()[:14]))
     return name[:1].upper() + name[1:] if re.match(r"[a-z]+\b(?![._])", name) else name

@@ -5,6 +5,7 @@ import re
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.passages import Passage, is_imperative
 from tilecurate.patches.grammar import POINTS_ELSEWHERE, plain
+from tilecurate.templating import say
 from tilecurate.text.markdown import sentences
 from tilecurate.text.source import squash
 from tilecurate.text.terms import literals, terms, words
@@ -24,7 +25,11 @@ _SOFT_TAIL = re.compile(
     re.I,
 )
 _THIRD_PERSON = re.compile(r"(?:(?:the )?(?:agent|response|solution|answer|code|script) )?([a-z]+s|does not)\b", re.I)
-_SUBJECT_AND_VERB = re.compile(r"((?:the|each|every|all|any) (?:[^\s,]+ ){1,5}?)([a-z]+s|is|are|does not)(?= )", re.I)
+_SUBJECT_AND_VERB = re.compile(r"(?!\w+s (?:a|an|the|that|`))(?:[^\s,]+ ){1,6}?(?:[a-z]+s|is|are|do(?:es)? not) ", re.I)
+# What one answer says or holds is no instruction for every task.
+_OF_THE_ANSWER = re.compile(
+    r"^(?:\w+ ){0,2}(?:identifies|mentions|explains|notes)\b|^the (?:response|agent|answer|submi|two|three|four)", re.I
+)
 _FOR_THE_JUDGE = re.compile(r"\s*\((?:e\.g\.|or |not |exact |case-)(?:[^()]|\([^()]*\))*\)| — .*|\. [A-Z].*|\.$", re.S)
 
 
@@ -76,20 +81,18 @@ def from_criterion(case: Case, demand: Demand) -> str | None:
         or len(foreign) > 0.35 * len(said)
     ):
         return None
-    # A second verb or subject would have to change its form too, and a cut quotation cannot be mended.
-    if (
-        re.search(r"\b(?:and|but) (?:the |its |\w+s\b|is|are|has)", text)
-        or len(re.findall(r"(?<!\w)'|'(?!\w)", text)) % 2
-    ):
+    if len(re.findall(r"(?<!\w)'|'(?!\w)", text)) % 2 or _OF_THE_ANSWER.search(text):  # a cut quotation
         return None
     text = re.sub(r"(?<![`\w])<\w+>(?!`)", r"`\g<0>`", text)
     if (opening := _THIRD_PERSON.match(text)) and is_imperative(verb := _base_form(opening[1])):
-        return verb.capitalize() + text[opening.end() :]
-    if clause := _SUBJECT_AND_VERB.match(text):
-        verb = _base_form(clause[2])
-        if is_imperative(verb) or verb == "contain":
-            return f"{clause[1]}must {verb.removeprefix('do ')}{text[clause.end() :]}"
-    return None
+        has_second_verb = re.search(r"\b(?:and|but) (?:the |its |\w+s\b|is|are|has)", text)
+        return None if has_second_verb else verb.capitalize() + text[opening.end() :]
+    if not _SUBJECT_AND_VERB.match(text):
+        return None
+    first = text.split()[0]
+    is_a_word = not words(first) or f" {first.lower()} " in demand.passages[0].document.source.text
+    is_a_name = not (first.istitle() and is_a_word)
+    return say("patch.make_sure", statement=text if is_a_name else text[0].lower() + text[1:])
 
 
 def _base_form(verb: str) -> str:
@@ -98,11 +101,22 @@ def _base_form(verb: str) -> str:
     return irregular.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", verb))
 
 
-def from_sample(passage: Passage, demand: Demand) -> tuple[str, str] | None:
-    """A topic, and the statement of a sample that the criterion quotes. A bare name would not say what to do."""
-    quoted = [code for code in re.findall(r"`([^`]+)`", demand.criterion.text) if code in passage.text]
-    code = max((code for code in quoted if re.search(r"[=(]", code)), key=len, default=None)
+def from_sample(passage: Passage, demand: Demand) -> str | None:
+    """The criterion's name, with the line of a sample that shows how. A bare name would not say what to do."""
     name = demand.criterion.name
-    is_a_topic = " " in name and name != demand.criterion.text and not _THIRD_PERSON.match(name)
+    if " " not in name or name == demand.criterion.text:
+        return None
+    quoted = [code for code in re.findall(r"`([^`]+)`", demand.criterion.text) if code in passage.text]
+    code = max((code for code in quoted if re.search(r"[=( ]", code)), key=len, default=None)
+    verb = _THIRD_PERSON.match(name)
+    if verb and is_imperative(command := _base_form(verb[1])):
+        code = code or _telling_line(passage, demand)
+        return code and say("patch.as_in_sample", command=command.capitalize() + name[verb.end() :], code=code)
     topic = re.sub(r" (?:used|present|defined|included|set|exists)$", "", name)
-    return (topic, code) if code and is_a_topic else None
+    return say("patch.from_sample", topic=topic, code=code) if code and not verb else None
+
+
+def _telling_line(passage: Passage, demand: Demand) -> str | None:
+    lines = [line.strip(" ,{") for line in passage.text.split("\n") if passage.is_sample and "`" not in line]
+    best = max(lines, key=lambda line: len(words(line) & demand.taught), default="")
+    return best if len(best) <= 80 and 2 * len(words(best) & demand.taught) > len(words(best)) else None

@@ -76,10 +76,9 @@ def _edit(case: Case, demand: Demand, passage: Passage, placements: Placements) 
             return Edit(source, Splice(start, end, firm))
     if is_loaded and not passage.is_sample and passage.force >= 0.8:
         raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
-    sample = instructions.from_sample(passage, demand)
     instruction = (
         instructions.from_passage(passage, demand)
-        or (sample and say("patch.from_sample", topic=sample[0], code=sample[1]))
+        or instructions.from_sample(passage, demand)
         or instructions.from_criterion(case, demand)
     )
     if not instruction:

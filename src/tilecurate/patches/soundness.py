@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tilecurate.evidence import leaks
 from tilecurate.evidence.demands import Case, Demand
-from tilecurate.evidence.reading import SALVAGEABLE, SURE, Reading
+from tilecurate.evidence.reading import SALVAGEABLE, WORTH_A_NOTE, Reading
 from tilecurate.evidence.task import Task
 from tilecurate.model.patch import Unwritable
 from tilecurate.model.tile import Criterion
@@ -50,7 +50,7 @@ def needed_files(case: Case) -> set[str]:
 
 
 def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
-    """It is still a whole request, it leaks clearly less, and `review` would not warn of what is left."""
+    """It is still a whole request, it leaks clearly less, and `review` would not mention what is left."""
     old, new = before.case.task, after.case.task
     lost = [name for name in sorted(needed_files(before.case)) if name not in new.field.text]
     lost += sorted({block.file for block in old.blocks if block.file} - {block.file for block in new.blocks})
@@ -60,7 +60,7 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
     if _prose_length(new) < _LEAST_KEPT * _prose_length(old) or not _prose_length(new):
         raise Unwritable(say("patch.mostly_leak"))
     check_no_placeholder(old.field.text, new.field.text)
-    if after.leak_score_of_passed >= max(min(SURE, before.leak_score_of_passed - 0.15), SALVAGEABLE, tolerated):
+    if after.leak_score_of_passed >= max(min(WORTH_A_NOTE, before.leak_score_of_passed - 0.15), SALVAGEABLE, tolerated):
         worst = after.leaks[0].statement
         raise Unwritable(say("patch.still_leaks", quote=one_line(worst.text, 110)))
 

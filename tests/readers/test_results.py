@@ -62,6 +62,11 @@ class TestCsv:
     def test_what_is_ambiguous_or_wrong_is_named(self, cli, saved, message):
         assert message in cli.refused("triage", "--results", "-", feed=saved.encode())
 
+    def test_a_faulty_table_that_was_only_found_is_refused_too(self, cli, make_tile):
+        tile = make_tile(UNIVERSAL)
+        tile.write("results.csv", CLEAN.replace("37.5", "lots"))
+        assert "results.csv:3" in cli.refused("triage", tile)
+
     def test_unusual_arms_and_an_unnamed_solver(self, cli):
         saved = CLEAN.replace("baseline", "control").replace("with-context", "treated").encode()
         scenario = cli.triage("--results", "-", "--arms", "control,treated", "--solver", "m", feed=saved).only

@@ -184,6 +184,7 @@ def test_a_folder_that_is_no_tile(cli):
         (f"scenarios:\n  {HEALTHY}: {{kind: negativ}}", "Did you mean 'negative'?"),
         ("bands: {healthy: lots}", "tilecurate.yaml:1: 'bands.healthy' cannot be used"),
         ("floor: a\nfloor: b", "tilecurate.yaml:2: 'floor' is set twice"),
+        (f"scenarios:\n  {HEALTHY}:\n    keep:", "tilecurate.yaml:3: 'keep' needs a reason"),
         ("floor: [a\n", "not valid YAML"),
         ("a: &a [*a]", "nest or repeat too much"),
     ],

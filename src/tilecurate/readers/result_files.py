@@ -12,6 +12,7 @@ from tilecurate.model.tile import Project
 from tilecurate.readers.files import Folder, read_stream, real
 from tilecurate.readers.results import grading, parse_results
 from tilecurate.readers.results.context import Context
+from tilecurate.readers.results.table import Table
 from tilecurate.readers.results.workspace import Workspace
 from tilecurate.readers.roots import ITERATION
 from tilecurate.text.display import count
@@ -97,11 +98,13 @@ class ResultFiles:
             self.files.note("is not a results file, and was left out", "", origin)
 
     def _file(self, path: str, strict: bool, named: bool = False) -> None:
+        text = ""
         try:
             if self._is_new(path):
-                self._parse(self.files.text(path, limits.RESULTS_BYTES), self.files.name(path), named)
+                self._parse(text := self.files.text(path, limits.RESULTS_BYTES), self.files.name(path), named)
         except InputError as error:
-            if strict or isinstance(error, LimitError):
+            # A file that was only found may be some other program's, but a table with our columns is meant for us.
+            if strict or isinstance(error, LimitError) or Table.find(text, path):
                 raise
             self.files.problems.append(error.problem)
 

@@ -53,6 +53,8 @@ def _plain(node: Node, place: _Place, lines: dict[_Place, int]) -> Any:
         if (*place, name) in lines:
             raise InputError(f"'{name}' is set twice", "Keep one.", node.source.path, key.line)
         lines[(*place, name)] = key.line
+        if name == "keep" and len(place) == 2 and value.text.lower() in ("", "false", "no"):
+            raise InputError("'keep' needs a reason", "Write why it is kept, or remove it.", node.source.path, key.line)
         if value.kind != "null":
             values[name] = _plain(value, (*place, name), lines)
     return values

@@ -3,7 +3,7 @@
 from tilecurate.cli.output import as_json, tell, write
 from tilecurate.text.display import count
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.triage import Item
+from tilecurate.workflows.items import Item
 
 
 def consult(

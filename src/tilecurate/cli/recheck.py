@@ -27,7 +27,8 @@ def recheck(
     from tilecurate.reports import runs as reports
     from tilecurate.workflows.inputs import Request, load, require_scenarios
     from tilecurate.workflows.recheck import make_plan, run_plan
-    from tilecurate.workflows.session import Session, Spending, open_lab
+    from tilecurate.workflows.session import Session
+    from tilecurate.workflows.spending import Spending, open_lab
 
     check_writable(output)
     inputs = load(Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=True)

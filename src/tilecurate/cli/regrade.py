@@ -25,7 +25,8 @@ def regrade(
     from tilecurate.reports import runs as reports
     from tilecurate.workflows import regrade as workflow
     from tilecurate.workflows.inputs import Request, load, require_scenarios
-    from tilecurate.workflows.session import Session, Spending, open_lab
+    from tilecurate.workflows.session import Session
+    from tilecurate.workflows.spending import Spending, open_lab
 
     check_writable(output)
     inputs = load(Request(tile, tuple(results or ()), None, solver, arms))

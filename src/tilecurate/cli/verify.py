@@ -33,10 +33,12 @@ def verify(
     from tilecurate.cli import spending as ui
     from tilecurate.cli.opinions import consult
     from tilecurate.reports import runs as reports
+    from tilecurate.workflows.experiments import design
     from tilecurate.workflows.inputs import Request, load, require_scenarios
-    from tilecurate.workflows.session import Session, Spending, open_lab
+    from tilecurate.workflows.session import Session
+    from tilecurate.workflows.spending import Spending, open_lab
     from tilecurate.workflows.triage import examine
-    from tilecurate.workflows.verify import conduct, design
+    from tilecurate.workflows.verify import conduct
 
     check_writable(output)
     names = scenarios or []

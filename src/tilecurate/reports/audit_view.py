@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tilecurate.reports import audit_shapes as shapes
-from tilecurate.reports.terminal import interval, number
 from tilecurate.reports.views import what_was_read
 from tilecurate.templating import say
-from tilecurate.text.display import count, listed, one_line
+from tilecurate.text.display import count, interval, listed, number, one_line
 
 _SHOWN = 5
 _VERDICTS = {1.0: "pass", 0.5: "partial", 0.0: "fail"}

@@ -8,8 +8,9 @@ from tilecurate.reports import shapes
 from tilecurate.templating import say
 from tilecurate.text.display import listed
 from tilecurate.workflows.inputs import Inputs
+from tilecurate.workflows.items import Evidence, Item
 from tilecurate.workflows.parallel import in_shares
-from tilecurate.workflows.triage import Evidence, Item, each_examined, last_of_their_skill
+from tilecurate.workflows.triage import each_examined, last_of_their_skill
 
 
 def figure(value: float | None) -> float | None:

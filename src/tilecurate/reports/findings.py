@@ -13,8 +13,8 @@ from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.source import digest
 from tilecurate.workflows.inputs import Inputs
+from tilecurate.workflows.items import Evidence
 from tilecurate.workflows.review import Review
-from tilecurate.workflows.triage import Evidence
 
 
 def review_report(review: Review, inputs: Inputs, base: str | None) -> shapes.ReviewReport:

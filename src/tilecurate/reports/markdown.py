@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from tilecurate.reports.terminal import interval, number
 from tilecurate.templating import render
-from tilecurate.text.display import count, fenced, inert, listed, markdown
+from tilecurate.text.display import count, fenced, inert, interval, listed, markdown, number
 
 # GitHub refuses a comment of more than 65,536 characters.
 _LONGEST = 65_000

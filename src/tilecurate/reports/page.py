@@ -14,10 +14,9 @@ from tilecurate.model.lift import Series
 from tilecurate.reports import audit_shapes, audit_view, shapes
 from tilecurate.reports.advice import runs_needed
 from tilecurate.reports.audit_data import audit_report, lead_of
-from tilecurate.reports.terminal import interval, number
 from tilecurate.reports.views import what_was_read
 from tilecurate.templating import environment, render, source
-from tilecurate.text.display import inert
+from tilecurate.text.display import inert, interval, number
 from tilecurate.workflows.inputs import Inputs
 
 _CONTEXT = 160

@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 from tilecurate.model.lock import LOCK_FILE, Lock
 from tilecurate.reports.audit_view import Section
 from tilecurate.reports.data import scenario_data
-from tilecurate.reports.terminal import number
 from tilecurate.reports.views import lift_rows
 from tilecurate.templating import say
-from tilecurate.text.display import count
+from tilecurate.text.display import count, number
+from tilecurate.workflows.experiments import Experiment
 from tilecurate.workflows.inputs import Inputs
+from tilecurate.workflows.items import Item
 from tilecurate.workflows.recheck import Plan
-from tilecurate.workflows.session import Session, Spending, typical_cost
-from tilecurate.workflows.triage import Item
-from tilecurate.workflows.verify import Experiment
+from tilecurate.workflows.session import Session
+from tilecurate.workflows.spending import Spending, typical_cost
 
 
 class Report(NamedTuple):

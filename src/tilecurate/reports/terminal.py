@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import Any, TextIO
 
 from tilecurate.templating import render
-from tilecurate.text.display import count, inert, listed, one_line, wrapped
+from tilecurate.text.display import count, inert, interval, listed, number, one_line, wrapped
 
 _STYLED = re.compile("\x01([^\x02]*)\x02([^\x03]*)\x03")
 _ACTION_STYLES = {"keep": "green", "retire": "red", "recheck": "cyan", "decide": "magenta"}
@@ -37,15 +37,6 @@ def render_text(template: str, /, **values: Any) -> str:
         template, wrap=wrap, table=table, style=styled, line=one_line, diff=_diff, count=count, listed=listed,
         number=number, span=interval, colour=_style_of, **values,
     )  # fmt: skip
-
-
-def number(value: float | None, form: str = ".1f") -> str:
-    """A missing figure is a dash, never a zero."""
-    return "-" if value is None else format(value, form)
-
-
-def interval(low: float | None, high: float | None, form: str = "+.0f") -> str:
-    return "-" if low is None or high is None else f"{low:{form}} to {high:{form}}"
 
 
 def _style_of(word: str) -> str:

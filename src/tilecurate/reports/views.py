@@ -4,9 +4,8 @@ from collections import Counter
 from typing import Any
 
 from tilecurate.reports import advice, shapes
-from tilecurate.reports.terminal import interval, number
 from tilecurate.templating import say
-from tilecurate.text.display import count, listed
+from tilecurate.text.display import count, interval, listed, number
 
 
 def what_was_read(read: shapes.Inventory) -> str:

@@ -33,8 +33,8 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def listed(names: list[str], most: int = 3) -> str:
@@ -52,3 +52,12 @@ def wrapped(line: str, width: int, first: str = "", rest: str = "") -> str:
         lines.append(indent + line[:at])
         line, indent = line[at + 1 :], rest
     return "\n".join([*lines, indent + line])
+
+
+def number(value: float | None, form: str = ".1f") -> str:
+    """A missing figure is a dash, never a zero."""
+    return "-" if value is None else format(value, form)
+
+
+def interval(low: float | None, high: float | None, form: str = "+.0f") -> str:
+    return "-" if low is None or high is None else f"{low:{form}} to {high:{form}}"

@@ -28,7 +28,7 @@ from tilecurate.runners.store import Store, key_of
 from tilecurate.templating import render, say, source
 from tilecurate.text.display import count, one_line
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.triage import Item
+from tilecurate.workflows.items import Item
 
 _AT_ONCE = 4
 

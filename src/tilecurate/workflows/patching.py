@@ -11,7 +11,8 @@ from tilecurate.text.display import one_line, wrapped
 from tilecurate.text.source import Source
 from tilecurate.vcs.branch_names import PREFIX, safe_names
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.triage import Item, last_of_their_skill
+from tilecurate.workflows.items import Item
+from tilecurate.workflows.triage import last_of_their_skill
 
 
 def deliver(items: list[Item], inputs: Inputs, as_branches: bool) -> None:

@@ -7,8 +7,10 @@ from tilecurate.lift.plan import Need, next_arms, runs_to_settle
 from tilecurate.model.tile import Scenario
 from tilecurate.templating import say
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.session import Session, Spending, cannot_run, continues, typical_cost
-from tilecurate.workflows.triage import Item, each_examined, examine
+from tilecurate.workflows.items import Item
+from tilecurate.workflows.session import Session, continues
+from tilecurate.workflows.spending import Spending, cannot_run, typical_cost
+from tilecurate.workflows.triage import each_examined, examine
 
 
 class Step(NamedTuple):

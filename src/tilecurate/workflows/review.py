@@ -14,7 +14,8 @@ from tilecurate.model.tile import Scenario, Tile
 from tilecurate.templating import say
 from tilecurate.workflows.changes import Changes
 from tilecurate.workflows.inputs import Inputs
-from tilecurate.workflows.triage import Item, examine
+from tilecurate.workflows.items import Item
+from tilecurate.workflows.triage import examine
 
 _SEVERITIES = ("error", "warning", "note")
 

@@ -6,13 +6,14 @@ from tilecurate.diagnosis import Verdict
 from tilecurate.evidence.reading import Reading
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.model.tile import Criterion
-from tilecurate.patches import criteria, occasion, skill, soundness, task
+from tilecurate.patches import criteria, occasion, soundness, task
+from tilecurate.patches.placement import Placements, home_of, insert_instruction
 from tilecurate.templating import say
 from tilecurate.text.display import inert, one_line
 from tilecurate.text.source import Splice, spliced
 
 
-def rewrite(answer: Answer, reading: Reading, verdict: Verdict, placements: skill.Placements) -> Patch | None:
+def rewrite(answer: Answer, reading: Reading, verdict: Verdict, placements: Placements) -> Patch | None:
     """None when the opinion offers no wording for this action. Raises Unwritable when it fails a check."""
     case = reading.case
     if verdict.action == "fix-task" and answer.task_edits:
@@ -29,7 +30,7 @@ def rewrite(answer: Answer, reading: Reading, verdict: Verdict, placements: skil
     if verdict.action == "fix-skill" and answer.skill_instruction.strip() and not case.scenario.settings.hidden:
         instruction = one_line(answer.skill_instruction)
         about = soundness.check_from_tile(case, Criterion(instruction, instruction)).passages[0]
-        edit = skill.insert_instruction(case, skill.home_of(case, about), about, instruction, placements)
+        edit = insert_instruction(case, home_of(case, about), about, instruction, placements)
         return Patch(say("patch.subject_skill", name=case.scenario.name), [edit])
     return None
 

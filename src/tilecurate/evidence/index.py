@@ -59,7 +59,7 @@ class TileIndex:
 
     def is_short(self, document: Document) -> bool:
         """A short skill is all about one job; a long one has rules for many."""
-        return len(self.of_document[document]) <= 30
+        return len(self.of_document[document]) <= 24
 
     def specificity(self, document: Document) -> float:
         """The share of its passages that name something: code, a number, a path."""

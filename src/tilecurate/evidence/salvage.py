@@ -145,7 +145,7 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
         # In a short skill, every unconditional rule of the task's own section applies.
         applies = case.index.is_short(passage.document) and _aboutness(signs) >= 0.6 * closest
         applies = applies and not passage.text.lower().startswith(("if ", "when "))
-        occasion = bool(measured) or applies or signs["the scenario raises its subject"] >= 0.55
+        occasion = bool(measured) or applies or odds >= 0.2 or signs["the scenario raises its subject"] >= 0.55
         ranked.append(Prescription(passage, measured, odds + 3 * bool(measured), occasion))
     chosen: list[Prescription] = []
     for candidate in sorted(ranked, key=lambda each: -each.odds):

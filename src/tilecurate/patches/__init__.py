@@ -4,10 +4,11 @@ from tilecurate.diagnosis import Facts, Verdict
 from tilecurate.evidence.owners import PASSES
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import criteria, occasion, retire, skill, task
+from tilecurate.patches.placement import Placements
 from tilecurate.templating import say
 
 
-def make_patch(facts: Facts, verdict: Verdict, placements: skill.Placements, suite: retire.Suite) -> Patch:
+def make_patch(facts: Facts, verdict: Verdict, placements: Placements, suite: retire.Suite) -> Patch:
     """Raises Unwritable where no sound edit exists."""
     reading = facts.reading
     if not reading:

@@ -15,11 +15,11 @@ from tilecurate.templating import say
 from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
 
-_MOST_REPLACED = 3
-_LEAST_ODDS = (-1.3, 0.0)
-"""For the first replacement and for others. Below the first, four passages in five are beside the point."""
+_MOST_REPLACED = 2
+_LEAST_ODDS = (-0.5, 0.5)
+"""For the first replacement and for a second. Below the first, most passages are beside the point."""
 _GOOD_FIT = 1.5
-_SURE_ENOUGH_TO_REPLACE = 0.45
+_SURE_ENOUGH_TO_REPLACE = 0.6
 _SURE_ENOUGH_TO_DROP = 0.7
 
 

@@ -23,17 +23,15 @@ _NEEDS_ITS_CONTEXT = re.compile(r"^\w+ (?:it|them|one)\b|\b(?:for each|each one|
 _LEAVES_NO_TRACE = re.compile(r"\b(?:before|after) (?:implement|writing|starting|proceeding|continuing|any code)", re.I)
 _BLANK = re.compile(r"<[A-Za-z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}")
 _ONLY_SUGGESTS = re.compile(r"\b(?:good|fine|okay|acceptable|possible|common|available)\b", re.I)
-_STATES_A_RULE = re.compile(
-    r"\b(?:must|always|never|only|required?|requires|exactly|every|each|all|should|shall)\b", re.I
-)
+_STATES_A_RULE = re.compile(r"\b(?:must|always|never|only|required?|requires|exactly|every|each|should|shall)\b", re.I)
 _SAYS_MUST = re.compile(r"\b(?:must|required|should|shall)\b", re.I)
 _AFTER_A_JOINT = re.compile(r"(?:\b(?:and|or|then)|[;:,—]) (?:always |only )?(?!never `|never an? )(?=([a-z']+))")
 # No list of verbs is complete: "and bake for 15 minutes" is known by what follows the word.
 _UNLISTED_VERB = re.compile(
     r",? (?:and|then) (?![a-z]*(?:s|ed|ing|ly) )[a-z]{3,} (?:the|an?|it|them|its|all|each|every|any|up|out|for \d)"
 )
-_DANGLING = re.compile(r"(?: (?:a|an|the|to|of|in|on|for|and|or|with|as|at|by|from|never|called|is|are))+$")
-_BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ")
+_DANGLING = re.compile(r"(?: (?:a|an|the|to|of|in|on|for|and|or|with|as|at|by|from|never|called|is|are))+$", re.I)
+_BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ", re.I)
 _NEXT_RULE = re.compile(r"\n\s*(?=[A-Z-]|\d+\.)")
 _CORRECTS = re.compile(r"`[^`]+`.*\b(?:not|never|instead of|rather than) `")
 _END_OF_THE_POINT = re.compile(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ")
@@ -118,6 +116,7 @@ def _states_a_rule(passage: Passage, sentence: str, all_rules: bool) -> bool:
     if _ONLY_SUGGESTS.search(sentence) or any("example" in each.lower() for each in passage.block.headings):
         return False
     is_a_spec = passage.block.kind in ("item", "row") and passage.under_rules and (passage.literals or "`" in sentence)
+    is_a_spec = is_a_spec and passage.document.role != "reference"
     # In a reference file, "every" and "only" mostly describe how something behaves.
     says_so = (_SAYS_MUST if passage.document.role == "reference" else _STATES_A_RULE).search(sentence)
     says_so = says_so or _CORRECTS.search(sentence)
@@ -167,7 +166,8 @@ def _name(text: str) -> str:
     ends = [at for at in joints if main.count(" ", 0, at) >= 2 and main.count("`", 0, at) % 2 == 0]
     name = main[: ends[0] if ends else None].replace("`", "").rstrip(".,: ")
     for phrase in reversed(list(_BEFORE_A_PHRASE.finditer(name))):
-        if len(name) > _LONGEST_NAME and name.count(" ", 0, phrase.start()) >= 2:
+        is_its_point = "`" in main[phrase.start() :] and "`" not in main[: phrase.start()]
+        if len(name) > _LONGEST_NAME and name.count(" ", 0, phrase.start()) >= 2 and not is_its_point:
             name = name[: phrase.start()]
     name = _DANGLING.sub("", " ".join(name.split()[:14]))
     return name[:1].upper() + name[1:] if re.match(r"[a-z]+\b(?![._])", name) else name

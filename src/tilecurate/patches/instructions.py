@@ -24,11 +24,14 @@ _SOFT_TAIL = re.compile(
     r"| \(optional\)| recommended(?=\))",
     re.I,
 )
+_REFERS_BACK = re.compile(r"\b(?:it|them|they|so)\b")
 _THIRD_PERSON = re.compile(r"(?:(?:the )?(?:agent|response|solution|answer|code|script) )?([a-z]+s|does not)\b", re.I)
 _SUBJECT_AND_VERB = re.compile(r"(?!\w+s (?:a|an|the|that|`))(?:[^\s,]+ ){1,6}?(?:[a-z]+s|is|are|do(?:es)? not) ", re.I)
 # What one answer says or holds is no instruction for every task.
 _OF_THE_ANSWER = re.compile(
-    r"^(?:\w+ ){0,2}(?:identifies|mentions|explains|notes)\b|^the (?:response|agent|answer|submi|two|three|four)", re.I
+    r"^(?:\w+ ){0,2}(?:identifies|mentions|explains|notes|says|states|does not (?:say|state|mention))\b"
+    r"|^the (?:response|agent|answer|submi|two|three|four)",
+    re.I,
 )
 _FOR_THE_JUDGE = re.compile(r"\s*\((?:e\.g\.|or |not |exact |case-)(?:[^()]|\([^()]*\))*\)| — .*|\. [A-Z].*|\.$", re.S)
 
@@ -50,6 +53,7 @@ def _is_firm(sentence: str) -> bool:
     condition = re.match(_CONDITION, sentence, re.I)
     commands = is_imperative(sentence[condition.end() if condition else 0 :])
     stands_alone = not POINTS_ELSEWHERE.search(sentence) and not sentence.endswith((":", "?")) and len(sentence) < 280
+    stands_alone = stands_alone and not _REFERS_BACK.search(condition["condition"] or "" if condition else "")
     return stands_alone and (commands or "~must" in terms(sentence)) and not _HEDGE.search(sentence)
 
 
@@ -68,8 +72,8 @@ def from_passage(passage: Passage, demand: Demand) -> str | None:
     return f"{label}: {firm[0].lower()}{firm[1:]}" if firm and label and is_imperative(firm) else firm
 
 
-def from_criterion(case: Case, demand: Demand) -> str | None:
-    """The criterion as a command, unless it speaks of this task's own things."""
+def from_criterion(case: Case, demand: Demand, passage: Passage) -> str | None:
+    """The criterion as a command, unless it speaks of this task's own things or leaves out the rule's condition."""
     text = _FOR_THE_JUDGE.sub("", squash(demand.criterion.text))
     said = words(text)
     foreign = said - case.index.vocabulary
@@ -78,7 +82,8 @@ def from_criterion(case: Case, demand: Demand) -> str | None:
         or not said
         or literals(foreign)
         or foreign & case.task.terms
-        or len(foreign) > 0.35 * len(said)
+        or len(said - passage.section) > 0.4 * len(said)
+        or "~if" in passage.cues - demand.cues
     ):
         return None
     if len(re.findall(r"(?<!\w)'|'(?!\w)", text)) % 2 or _OF_THE_ANSWER.search(text):  # a cut quotation
@@ -90,7 +95,7 @@ def from_criterion(case: Case, demand: Demand) -> str | None:
     if not _SUBJECT_AND_VERB.match(text):
         return None
     first = text.split()[0]
-    is_a_word = not words(first) or f" {first.lower()} " in demand.passages[0].document.source.text
+    is_a_word = not words(first) or f" {first.lower()} " in passage.document.source.text
     is_a_name = not (first.istitle() and is_a_word)
     return say("patch.make_sure", statement=text if is_a_name else text[0].lower() + text[1:])
 

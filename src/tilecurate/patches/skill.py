@@ -2,41 +2,24 @@
 
 import os
 import re
-from collections import Counter, defaultdict
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.passages import Passage, is_imperative
 from tilecurate.model.patch import Patch, Unwritable
-from tilecurate.model.tile import Document
 from tilecurate.patches import instructions
+from tilecurate.patches.placement import Placements, home_of, insert_instruction
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
-from tilecurate.text.markdown import Block, blocks, sentences
-from tilecurate.text.source import Edit, Source, Splice, squash
-from tilecurate.text.terms import words
+from tilecurate.text.markdown import blocks, sentences
+from tilecurate.text.source import Edit, Splice
+from tilecurate.text.terms import literals, words
 
 _MOST_INSTRUCTIONS = 3
-_BULLET = re.compile(r"[-*+] (?!\[)")
-_NUMBERED = re.compile(r"(\d+)([.)]) ")
+_SURE_ENOUGH = 0.5
 _GENERIC_HEADING = re.compile(
     r"rule|example|usage|overview|reference|workflow|step|note|output|when|integration|quick|core|common|key|gate", re.I
 )
-
-
-class Placements:
-    """Where earlier patches add lines. git cannot merge two different additions at one place."""
-
-    def __init__(self) -> None:
-        self._taken: dict[tuple[Source, int], str] = {}
-
-    def claim(self, source: Source, offset: int, text: str) -> bool:
-        return self._taken.setdefault((source, source.line_at(offset)), text) == text
-
-    def claim_line(self, source: Source, start: int, end: int, text: str) -> bool:
-        """A changed line also conflicts with an addition just above it."""
-        above = max(source.text.rfind("\n", 0, start), 0)
-        return self.claim(source, above, text) and self.claim(source, end, text)
 
 
 def make_explicit(case: Case, fixes: list[Fix], placements: Placements) -> Patch:
@@ -45,7 +28,7 @@ def make_explicit(case: Case, fixes: list[Fix], placements: Placements) -> Patch
         try:
             passage = _source_passage(case, fix.demand)
             if passage.text not in done:
-                patch.edits.append(_edit(case, fix.demand, passage, placements))
+                patch.edits.append(_edit(case, fix, passage, placements))
                 done.add(passage.text)
         except Unwritable as refusal:
             first_refusal = first_refusal or refusal
@@ -65,8 +48,8 @@ def _source_passage(case: Case, demand: Demand) -> Passage:
     return holding[0]
 
 
-def _edit(case: Case, demand: Demand, passage: Passage, placements: Placements) -> Edit:
-    source, name = passage.document.source, one_line(demand.criterion.name, 60)
+def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edit:
+    source, demand, name = passage.document.source, fix.demand, one_line(fix.demand.criterion.name, 60)
     is_loaded = passage.document.role in ("skill", "rule")
     if is_loaded and passage.block.kind in ("item", "paragraph"):
         parts = sentences(source.text, passage.start, passage.end)
@@ -76,85 +59,33 @@ def _edit(case: Case, demand: Demand, passage: Passage, placements: Placements) 
             return Edit(source, Splice(start, end, firm))
     if is_loaded and not passage.is_sample and passage.force >= 0.8:
         raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
+    if fix.confidence < _SURE_ENOUGH:
+        raise Unwritable(say("patch.unsure_owner", name=name))
     instruction = (
         instructions.from_passage(passage, demand)
         or instructions.from_sample(passage, demand)
-        or instructions.from_criterion(case, demand)
+        or instructions.from_criterion(case, demand, passage)
     )
     if not instruction:
         raise Unwritable(say("patch.write_instruction", name=name, path=source.path, line=passage.span.line))
     home = home_of(case, passage)
+    if twin := next(
+        (each for each in case.index.of_document[home] if _says_so(each, instruction, passage, case)), None
+    ):
+        raise Unwritable(say("patch.already_explicit", name=name, path=home.source.path, line=twin.span.line))
     if home is not passage.document:
         pointer = os.path.relpath(source.path, os.path.dirname(home.source.path) or ".").replace(os.sep, "/")
         instruction = say("patch.with_pointer", instruction=instruction.rstrip("."), path=pointer)
-    elif instruction.rstrip(".") in passage.text and passage.under_rules:
-        raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
     return insert_instruction(case, home, passage, instruction, placements)
 
 
-def home_of(case: Case, passage: Passage) -> Document:
-    """The file that the agent is sure to read."""
-    if passage.document.role in ("skill", "rule"):
-        return passage.document
-    skill = passage.document.skill or case.skill
-    found = next((each for each in case.index.documents if each.role == "skill" and each.skill == skill), None)
-    if not found:
-        raise Unwritable(say("patch.no_skill"))
-    return found
-
-
-def insert_instruction(case: Case, home: Document, about: Passage, instruction: str, placements: Placements) -> Edit:
-    """In the section of rules that is closest to the subject, in that section's own style."""
-    source, instruction = home.source, squash(instruction)
-    sections: dict[tuple[str, ...], list[Passage]] = defaultdict(list)
-    for passage in case.index.of_document[home]:
-        sections[passage.block.headings].append(passage)
-    subject = (
-        about.terms
-        | about.heading_terms
-        | case.task.statements[0].terms
-        | words(about.document.source.path.rpartition("/")[2].replace(".", " "))
-    )
-
-    # The agent already finds the rules behind the scenario's other criteria.
-    graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
-
-    def fitness(members: list[Passage]) -> float:
-        first, listed = members[0], sum(each.block.kind == "item" and not each.aside for each in members)
-        near = case.index.mass(first.section & subject) / 2 + 2 * case.index.mass(first.heading_terms & subject)
-        near += 4 * graded[id(first.section)] / len(case.demands)
-        return min(near, 4) + first.under_rules + min(listed, 3) / 2 - 4 * first.is_misplaced
-
-    every = blocks(source.text)
-    for members in sorted(sections.values(), key=fitness, reverse=True):
-        inside = [block for block in every if block.headings == members[0].block.headings]
-        for offset, text in _openings(source.text, inside, instruction):
-            if placements.claim(source, offset, text):
-                return Edit(source, Splice(offset, offset, text))
-    raise Unwritable(say("patch.no_room", path=source.path))
-
-
-def _openings(text: str, inside: list[Block], instruction: str) -> list[tuple[int, str]]:
-    """Places to add it, best first: the end of a list, between bullets, or after a paragraph."""
-    found = []
-    for at, block in reversed(list(enumerate(inside))):
-        following = text[block.end : block.end + 200].partition("\n")[2]
-        body = text[block.start : block.end]
-        if body.endswith(":") or following.lstrip("\n").startswith((" ", "\t")):
-            continue
-        worded = instruction.rstrip(".") + "." * (block.kind != "item" or body.rstrip("*").endswith("."))
-        ends_list = inside[at + 1 :][:1] == [] or inside[at + 1].kind != "item"
-        if bullet := _BULLET.match(text, block.line_start):
-            found.append((0, block.end, f"\n{bullet[0]}{worded}"))
-        elif (
-            (number := _NUMBERED.match(text, block.line_start))
-            and ends_list
-            and re.search("(?i)rule|principle|constraint|convention", "".join(block.headings[-1:]))
-        ):
-            found.append((0, block.end, f"\n{int(number[1]) + 1}{number[2]} {worded}"))
-        elif block.kind != "code" and (not following or following[0] == "\n") and (block.kind != "item" or ends_list):
-            found.append((1 + (block.kind == "heading"), block.end, f"\n\n{instruction.rstrip('.')}."))
-    return [(offset, new) for _, offset, new in sorted(found, key=lambda opening: opening[0])]
+def _says_so(passage: Passage, instruction: str, origin: Passage, case: Case) -> bool:
+    """Whether the instruction would only repeat it."""
+    if passage.is_sample or "~soft" in passage.cues or (passage is origin and not passage.under_rules):
+        return False
+    said = words(instruction)
+    enough = 0.4 if literals(said) and literals(said) <= passage.terms else 0.65
+    return case.index.mass(said & passage.terms) >= enough * case.index.mass(said)
 
 
 def widen_description(case: Case) -> Patch:

@@ -17,6 +17,7 @@ from tilecurate.text.terms import Terms, literals
 
 FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?![.(]\w|\()")
 _PLACEHOLDER = re.compile(r"\b(?:TODO|TBD|FIXME)\b|<(?:insert|fill|your)\b|\[(?:insert|fill)\b", re.I)
+_POINTS_BACK = re.compile(r"\b(?:each|all|any|both) of (?:these|those|them|the above)\b|\bthe above\b", re.I)
 _LEAST_KEPT = 0.35
 
 
@@ -59,6 +60,8 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
         raise Unwritable(say("patch.loses_input", names=listed(lost)))
     if _prose_length(new) < _LEAST_KEPT * _prose_length(old) or not _prose_length(new):
         raise Unwritable(say("patch.mostly_leak"))
+    if _dangling(new) > _dangling(old):
+        raise Unwritable(say("patch.woven_in", quote=one_line(before.leaks[0].statement.text, 110)))
     check_no_placeholder(old.field.text, new.field.text)
     if after.leak_score_of_passed >= max(min(WORTH_A_NOTE, before.leak_score_of_passed - 0.15), SALVAGEABLE, tolerated):
         worst = after.leaks[0].statement
@@ -68,6 +71,12 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
 def is_the_tiles(literal: str, case: Case) -> bool:
     """Whether it is built on one of the tile's own, such as its host name with this task's region."""
     return any(len(known) > 5 and known[1:] in literal for known in literals(case.graded & case.index.vocabulary))
+
+
+def _dangling(task: Task) -> int:
+    """Sentences that point back at a list, with none before them."""
+    first_list = next((block.start for block in task.blocks if block.kind == "item"), len(task.field.text))
+    return sum(bool(_POINTS_BACK.search(each.text)) for each in task.statements if each.start < first_list)
 
 
 def _prose_length(task: Task) -> int:

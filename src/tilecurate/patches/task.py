@@ -12,7 +12,7 @@ from tilecurate.text.source import Edit, Splice
 
 # Cutting an honest requirement does more harm than offering no patch, so only likely leaks are cut.
 _LIKELY = 0.55
-_LIKELY_NOTE = 0.25
+_LIKELY_NOTE = 0.35
 _WORTH_CUTTING = 0.25
 
 

@@ -17,7 +17,7 @@ from tilecurate.text.display import count, listed
 from tilecurate.text.source import Span
 
 if TYPE_CHECKING:
-    from tilecurate.patches.skill import Placements
+    from tilecurate.patches.placement import Placements
 
 
 class Evidence(NamedTuple):

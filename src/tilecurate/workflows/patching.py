@@ -4,8 +4,8 @@ from tilecurate import limits
 from tilecurate.errors import InputError
 from tilecurate.model.patch import PATCHED, Patch, Unwritable
 from tilecurate.patches import make_patch
+from tilecurate.patches.placement import Placements
 from tilecurate.patches.retire import Suite
-from tilecurate.patches.skill import Placements
 from tilecurate.templating import render
 from tilecurate.text.display import one_line, wrapped
 from tilecurate.text.source import Source

@@ -4,6 +4,7 @@
   entry: tilecurate review
   args: [--base, HEAD]
   language: python
+  verbose: true
   pass_filenames: false
   # A skill can be anywhere, and so can the inputs under evals/.
   files: (?i)(^|/)evals?[^/]*/|\.(md|mdx|mdc)$|(^|/)(evals\.json|tilecurate\.ya?ml)$

@@ -78,6 +78,8 @@ def _before_the_lift(facts: Facts) -> Verdict | None:
         return _verdict("recheck", "unfinished")
     if lead.void:
         return _recheck(facts, "void", why=lead.void)
+    if lead.stale and not scenario.defined:
+        return _verdict("keep", "retired")
     if lead.stale:
         return _recheck(facts, "stale", why=lead.stale)
     if lead.lift:
@@ -134,14 +136,17 @@ def _owned(facts: Facts, owner: Owner, rule: str) -> Verdict:
 def _retire_if_safe(facts: Facts, lead: Series, lift: Lift) -> Verdict:
     """Row 10. Nothing but results can satisfy these guards: no opinion or setting of ours goes round them."""
     most_runs = facts.scenario.tile.settings.retire.max_runs
-    measured = [(other, other.lift) for other in facts.others if other.lift and other.current]
+    # Without dates, which version is the latest is a guess, so a gain on any of them counts.
+    usable = (each for each in facts.others if each.current or not (each.started or each.stale or each.void))
+    measured = [(other, other.lift) for other in usable if other.lift]
     rejudged = [
         (other, its) for other, its in measured if other.setup.judge != lead.setup.judge and _same_runs(other, lead)
     ]
     for other, its in measured:
         if its.band in ("healthy", "weak") and (other, its) not in rejudged:
-            where = " ".join(filter(None, (other.setup.solver, other.setup.study or other.setup.harness)))
-            return _verdict("keep", "another_gains", solver=where or "an unnamed solver", points=its.points)
+            apart = other.setup.version if other.superseded else other.setup.study or other.setup.harness
+            where = (other.setup.solver or "an unnamed solver") + (f" ({apart})" if apart else "")
+            return _verdict("keep", "another_gains", solver=where, points=its.points)
     if not facts.floor:
         return _recheck(facts, "no_floor")
     if not facts.on_floor:

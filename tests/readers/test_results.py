@@ -55,6 +55,9 @@ class TestCsv:
             (CLEAN.replace("baseline", "control"), "--arms"),
             (CLEAN.replace("arm", "side"), ":1: there is no 'arm' column"),
             ("scenario,arm,score\nx,baseline,0.5\nx,with,1\n", "these look like fractions"),
+            ("scenario,arm,score,max_score\nx,baseline,9,10\n", "has a weight that is not 100"),
+            ("scenario,arm,score,model\nx,baseline,9,a\nx,baseline,9,b\n", "Rename it to 'solver'"),
+            ("scenario,arm,score,status\nx,baseline,90,pass\nx,baseline,0,fail\n", "may be verdicts"),
             ("", "is empty"),
             ("Dear diary", "is not a results file"),
         ],
@@ -66,6 +69,25 @@ class TestCsv:
         tile = make_tile(UNIVERSAL)
         tile.write("results.csv", CLEAN.replace("37.5", "lots"))
         assert "results.csv:3" in cli.refused("triage", tile)
+
+    def test_ticks_for_weighted_criteria_are_refused(self, cli, make_tile):
+        tile = make_tile(UNIVERSAL)
+        rows = (
+            f"{UNIVERSAL},{arm},{each['name']},{tick}"
+            for each in tile.criteria(UNIVERSAL)
+            for tick, arm in enumerate(("without", "with"))
+        )
+        tile.write("results.csv", "\n".join(["scenario,arm,criterion,score", *rows]))
+        assert "use a verdict column" in cli.refused("triage", tile)
+
+    @pytest.mark.parametrize("order", [1, -1])
+    def test_an_earlier_export_of_the_same_sheet_is_counted_once(self, cli, order):
+        (cli.home / "all.csv").write_text(CLEAN)
+        (cli.home / "early.csv").write_text(CLEAN.replace("x,baseline,2,37.5\n", ""))
+        first, second = ["all.csv", "early.csv"][::order]
+        result = cli.triage("--results", first, "--results", second)
+        assert means(result.only) == (50, 100, 2)
+        assert "early.csv: its runs are all in all.csv" in result.err
 
     def test_unusual_arms_and_an_unnamed_solver(self, cli):
         saved = CLEAN.replace("baseline", "control").replace("with-context", "treated").encode()

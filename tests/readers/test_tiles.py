@@ -117,6 +117,19 @@ def test_each_tile_of_a_repository_is_read_against_its_own_text(cli, tmp_path):
     assert not any("canary" in cited["quote"] for cited in scenarios[f"two/evals/{GENERIC}"]["evidence"])
 
 
+def test_a_tile_takes_the_repositorys_settings_and_not_its_siblings_results(cli, tmp_path):
+    top = Folder(tmp_path / "top")
+    one, two = (Tile(top / name, UNIVERSAL) for name in ("one", "two"))
+    top.write("all.csv", one.flat(UNIVERSAL).read("results.csv").replace(UNIVERSAL, f"one/evals/{UNIVERSAL}"))
+    top.write(
+        "tilecurate.yaml", f"floor: small-model\nresults: all.csv\nscenarios: {{one/evals/{UNIVERSAL}: {{keep: why}}}}"
+    )
+    top.commit()
+    assert (cli.triage(one).only["rule"], cli.triage(one).only["lift"]["points"]) == ("recorded", 0)
+    other = cli.triage(two)
+    assert (other.scenarios[f"evals/{UNIVERSAL}"]["lift"], len(other.json["unmatched"]), other.err) == (None, 1, "")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_tile_saved_on_windows_gives_the_same_report(cli, tmp_path, encoding):
     tile = Folder(shutil.copytree(EXAMPLE, tmp_path / "tile"))

@@ -117,8 +117,8 @@ def test_an_opinion_lapses_when_the_files_change(cli, flat):
 
 
 def test_a_malformed_opinions_file_names_the_place(cli, flat):
-    (cli.home / "opinions.json").write_text('{"opinions": [{"id": "x", "reason": "y"}]}')
-    assert "opinions.0.evidence" in cli.refused("triage", flat(GENERIC), "--opinions", "opinions.json")
+    (cli.home / "opinions.json").write_text('{"opinions": [{"id": "x", "reason": "y", "cause": "z"}]}')
+    assert "opinions.0.cause" in cli.refused("triage", flat(GENERIC), "--opinions", "opinions.json")
 
 
 def test_an_advisor_is_asked_once_for_the_same_content(cli, flat, api):

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from support.model_server import KEY, Refusal, grade, work_from
-from support.tiles import BURIED, FLOOR, HEALTHY, LEAKING, UNIVERSAL
+from support.tiles import BURIED, FLOOR, HEALTHY, LEAKING, UNIVERSAL, Folder
 
 SETTINGS = f"floor: {FLOOR}\nrunner: api\njudge: the-judge\n"
 PRICES = f"prices:\n  {FLOOR}: {{input: 100, output: 0}}\n  the-judge: {{input: 0, output: 0}}\n"
@@ -202,12 +202,25 @@ def test_runs_from_another_harness_are_not_pooled(cli, tile, api):
     assert counts == {"api": 3, None: 1}
 
 
-@pytest.mark.parametrize("name", [f"evals/{UNIVERSAL}/task.md", "skills/commits/SKILL.md"])
+@pytest.mark.parametrize(
+    "name", [f"evals/{UNIVERSAL}/task.md", "skills/commits/SKILL.md", f"evals/{UNIVERSAL}/resources/a.txt"]
+)
 def test_an_edit_since_the_runs_stops_the_retirement(cli, tile, api, name):
+    tile.write(f"evals/{UNIVERSAL}/resources/a.txt", "An input.")
     cli("recheck", tile, "--yes")
     tile.write(name, tile.read(name) + "\nBe brief.\n")
     assert cli.triage(tile).only["action"] == "recheck"
     assert cli.report("recheck", tile, "--yes").json["runs"] == 6
+
+
+def test_runs_and_a_lock_at_the_top_of_a_repository_govern_each_tile(cli, tile, api, tmp_path):
+    top = Folder(tmp_path)
+    top.write("tilecurate.yaml", SETTINGS)
+    cli("lock", top.commit())
+    cli("recheck", top, "--yes")
+    assert cli.triage(tile).only["action"] == "retire"
+    top.edit("tilecurate.lock", '"temperature": "default"', '"temperature": "1"')
+    assert cli.triage(tile).only["rule"] == "void"
 
 
 def with_canary(tile, must):

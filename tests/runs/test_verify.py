@@ -42,6 +42,7 @@ def test_a_refuted_leak_gives_way_to_the_next_cause(cli, make_tile, api):
     verdict = cli.triage(tile).only
     assert verdict["cause"] == "universal-competence"
     assert any("refuted" in note for note in verdict["notes"])
+    assert "task-leak]" not in cli("review", tile).out
 
 
 def test_an_outcome_lapses_when_the_scenario_changes(cli, make_tile, api):

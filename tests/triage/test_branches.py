@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import time
 
 import pytest
 from support.tiles import BURIED, EXAMPLE, FLOOR, GENERIC, LEAKING, UNIVERSAL, Folder, Tile
@@ -51,6 +52,35 @@ def test_one_commit_each_that_merges_and_leaves_the_checkout_alone(cli, repo, in
     after = cli.report("review", repo)
     assert UNIVERSAL not in after.scenarios
     assert not [each for each in after.json["findings"] if each["id"] in ("task-leak", "malformed")]
+
+
+def test_the_results_that_a_merged_patch_was_made_from_are_stale_even_in_a_clone(cli, repo, tmp_path):
+    cli("triage", repo.commit(), "--branches")
+    repo.git("merge", "--no-edit", *ALL)
+    repo.git("clone", "-q", ".", str(tmp_path / "clone"))
+    later = time.time() + 60
+    os.utime(tmp_path / "clone/results.csv", (later, later))
+    rules = {name: each["rule"] for name, each in cli.triage(tmp_path / "clone").scenarios.items()}
+    assert [rules[name] for name in (LEAKING, BURIED, GENERIC, UNIVERSAL)] == ["stale", "stale", "stale", "retired"]
+
+    repo.write("results.csv", repo.read("results.csv") + "\n")
+    os.utime(repo / "results.csv", (later, later))
+    assert not cli.triage(repo).scenarios[LEAKING]["lift"]["stale"]
+
+
+def test_a_branch_that_is_no_longer_recommended_is_named(cli, repo):
+    cli("triage", repo.commit(), "--branches")
+    repo.write("tilecurate.yaml", f"scenarios: {{{UNIVERSAL}: {{keep: a guard}}}}")
+    assert f"tilecurate/retire/{UNIVERSAL} is no longer recommended" in cli("triage", repo, "--branches").said
+
+
+def test_one_tiles_branch_is_not_replaced_by_a_namesake_in_another(cli, tmp_path):
+    top = Folder(tmp_path / "top")
+    one, two = (Tile(top / name, LEAKING).flat(LEAKING) for name in ("one", "two"))
+    top.commit()
+    cli("triage", one, "--branches")
+    assert "another tile's patch" in cli("triage", two, "--branches").said
+    assert top.git("diff", "--name-only", "main", FIX_TASK) == f"one/{TASK}"
 
 
 def test_the_diff_is_the_branch(cli, repo):

@@ -32,8 +32,9 @@ def merged(cli, tile):
             f"{SITUATION}\n\nDo it this way:\n\n- Set `lock_timeout` to 5 seconds.\n- Use `CREATE INDEX CONCURRENTLY`.",
             SITUATION,
         ),
+        (f"{SITUATION} Fix it by using `CREATE INDEX CONCURRENTLY` with a `lock_timeout`.", f"{SITUATION} Fix it."),
     ],
-    ids=["a sentence", "a section", "a numbered item", "a list with its lead-in"],
+    ids=["a sentence", "a section", "a numbered item", "a list with its lead-in", "the means of a request"],
 )
 def test_a_leak_is_cut_and_the_task_stays_whole(cli, make_tile, leaking, left):
     tile = make_tile(LEAKING).flat(LEAKING)

@@ -69,6 +69,14 @@ def test_output_goes_to_the_named_file(cli):
     assert "folder that exists" in cli.refused("triage", EXAMPLE, "--output", "no/such/report.txt")
 
 
+@pytest.mark.parametrize(("option", "name"), [("--output", "results.csv"), ("--questions", f"evals/{HEALTHY}/task.md")])
+def test_an_input_is_never_overwritten(cli, make_tile, option, name):
+    tile = make_tile(HEALTHY).flat(HEALTHY)
+    before = tile.contents()
+    assert "would be overwritten" in cli.refused("triage", option, name, cwd=tile.path)
+    assert tile.contents() == before
+
+
 def test_with_no_results_it_says_how_to_get_some_and_what_reading_shows(cli, make_tile):
     said = cli("triage", make_tile(LEAKING)).said
     assert "No results were found" in said

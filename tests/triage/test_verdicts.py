@@ -113,6 +113,11 @@ class TestRetiring:
         verdict = cli.triage(tile, *ON_FLOOR).only
         assert (verdict["action"], verdict["lift"]["runs"]["baseline"]) == ("recheck", 2)
 
+    @pytest.mark.parametrize(("gaining", "flat"), [("1.10", "1.9"), ("abc", "def")])
+    def test_not_if_a_version_that_may_be_later_gains(self, cli, make_tile, gaining, flat):
+        tile = make_tile(UNIVERSAL).scores(UNIVERSAL, [20], [90], version=gaining).flat(UNIVERSAL, version=flat)
+        assert cli.triage(tile, *ON_FLOOR).only["action"] == "keep"
+
     def test_six_undecided_runs_end_in_keep(self, cli, make_tile):
         tile = make_tile(UNIVERSAL).scores(UNIVERSAL, [100] * 5 + [0], [100] * 5 + [50])
         assert cli.triage(tile, *ON_FLOOR).only["rule"] == "never_settled"

@@ -36,7 +36,7 @@ class NewCriterion(_Strict):
 class Answer(_Strict):
     reason: str
     cause: Literal["task-leak", "generic-criteria", "universal-competence", "unsure"] = "unsure"
-    evidence: list[Quote] = Field(min_length=1, max_length=10)
+    evidence: list[Quote] = Field(default=[], max_length=10)
     owners: list[Ownership] = Field(default=[], max_length=50)
     task_edits: list[TaskEdit] = Field(default=[], max_length=20)
     new_criteria: list[NewCriterion] = Field(default=[], max_length=10)

@@ -33,6 +33,8 @@ def adopt(answer: Answer, reading: Reading) -> None:
                 role="leak" if answer.cause == "task-leak" else "prescription",
             )
         )
+    if not answer.evidence and (answer.owners or answer.task_edits or answer.new_criteria or answer.skill_instruction):
+        raise Rejected(say("opinion.no_quote"))
     if answer.cause in reading.ruled_out or (reading.ruled_in and answer.cause not in (reading.ruled_in, "unsure")):
         raise Rejected(say("opinion.against_experiment"))
     owners = {each.criterion: each.owner for each in answer.owners}

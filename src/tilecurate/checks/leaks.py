@@ -1,5 +1,6 @@
 """Answers that reach both arms: through the task, or through inputs copied from the skill."""
 
+import re
 from collections.abc import Iterator
 
 from tilecurate.checks.finding import Confidence, Finding, named
@@ -9,6 +10,8 @@ from tilecurate.text.fields import PlainField
 from tilecurate.text.source import Source, Span, squash
 
 _CERTAIN = 0.93
+# Saying what the skill is for is no leak.
+_USES_THE_SKILL = re.compile(r"\b(?:uses?|invokes?|loads?) (?:this|the) skill\b", re.I)
 _TELLING_LINE = 25
 _COPIED_LINES = 3
 
@@ -23,9 +26,10 @@ def task_leak(reading: Reading) -> Iterator[Finding]:
         return
     worst = reading.leaks[0]
     confidence: Confidence = "medium" if score >= SURE or reading.ruled_in else "low"
-    if (score >= SURE and worst.is_blatant) or (score >= _CERTAIN and worst.probability >= 0.8 and worst.instructs):
-        confidence = "high"
     demands = [supply.demand for supply in worst.gives]
+    is_plain = worst.is_blatant or (score >= _CERTAIN and worst.probability >= 0.8 and worst.instructs)
+    if score >= SURE and is_plain and not any(_USES_THE_SKILL.search(each.criterion.text) for each in demands[:1]):
+        confidence = "high"
     yield Finding(
         "task-leak",
         confidence,

@@ -1,7 +1,7 @@
 import typer
 
 from tilecurate.cli import options as o
-from tilecurate.cli.output import as_json, check_writable, warn, write, write_view
+from tilecurate.cli.output import as_json, check_writable, protect, warn, write, write_view
 from tilecurate.errors import InputError
 
 
@@ -24,6 +24,7 @@ def audit(
     inputs = load(
         Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=True, tile_optional=not tile
     )
+    protect(inputs.was_read, output)
     warn(inputs.problems)
     if not inputs.runs:
         raise InputError("there are no results to audit", "Name a file or a folder with --results.")

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from tilecurate.errors import InputError, Problem
@@ -15,6 +16,12 @@ def check_writable(path: str | None) -> None:
     """Before the work, so that a mistyped path costs nothing."""
     if path and (os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or ".")):
         raise InputError("cannot be written", "Name a file in a folder that exists.", path)
+
+
+def protect(was_read: Callable[[str], bool], *paths: str | None) -> None:
+    for path in paths:
+        if path and os.path.exists(path) and was_read(path):
+            raise InputError("is one of the inputs, and would be overwritten", "Name another file.", path)
 
 
 def tell(message: str) -> None:

@@ -1,7 +1,7 @@
 import typer
 
 from tilecurate.cli import options as o
-from tilecurate.cli.output import check_writable, warn
+from tilecurate.cli.output import check_writable, protect, warn
 
 
 def recheck(
@@ -32,6 +32,7 @@ def recheck(
 
     check_writable(output)
     inputs = load(Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=True)
+    protect(inputs.was_read, output)
     require_scenarios(inputs)
     warn(inputs.problems)
     spending = Spending(runner, judge, max_runs, max_cost, jobs, allow_setup)

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from tilecurate.cli import options as o
-from tilecurate.cli.output import check_writable, warn
+from tilecurate.cli.output import check_writable, protect, warn
 
 
 def regrade(
@@ -30,6 +30,7 @@ def regrade(
 
     check_writable(output)
     inputs = load(Request(tile, tuple(results or ()), None, solver, arms))
+    protect(inputs.was_read, output)
     require_scenarios(inputs)
     warn(inputs.problems)
     waiting = workflow.to_regrade(inputs, judge)

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from tilecurate.cli import options as o
-from tilecurate.cli.output import as_json, check_writable, warn, write, write_view
+from tilecurate.cli.output import as_json, check_writable, protect, warn, write, write_view
 
 
 class ReviewFormat(StrEnum):
@@ -47,6 +47,7 @@ def review(
     check_writable(output)
     check_writable(questions)
     inputs = load(Request(tile, tuple(results or ()), floor, solver, arms), results_optional=True)
+    protect(inputs.was_read, output, questions)
     if not any(each.skills for each in inputs.project.tiles):
         require_scenarios(inputs)
     reviewed = workflow.review(inputs, base, lambda items: consult(items, inputs, advisor, runner, questions, opinions))

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from tilecurate.cli import options as o
-from tilecurate.cli.output import as_json, check_writable, warn, write, write_view
+from tilecurate.cli.output import as_json, check_writable, protect, warn, write, write_view
 
 
 def triage(
@@ -31,6 +31,7 @@ def triage(
     check_writable(output)
     check_writable(questions)
     inputs = load(Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=form == "html")
+    protect(inputs.was_read, output, questions)
     require_scenarios(inputs)
     patched = diff or branches or form == "html"
     if patched or advisor or questions or opinions:

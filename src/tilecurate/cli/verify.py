@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from tilecurate.cli import options as o
-from tilecurate.cli.output import check_writable, warn
+from tilecurate.cli.output import check_writable, protect, warn
 
 
 def verify(
@@ -45,6 +45,7 @@ def verify(
     if tile and not os.path.isdir(tile) and "/" not in tile:  # `verify NAME`, from inside the tile
         names, tile = [tile, *names], None
     inputs = load(Request(tile, tuple(results or ()), floor, solver, arms, corrections), timings=True)
+    protect(inputs.was_read, output)
     require_scenarios(inputs)
     items = examine(inputs)
     consult(items, inputs, None, None, None, opinions)

@@ -24,6 +24,7 @@ _FILE_NAME = re.compile(r"\w\.[a-z]{1,4}(?:[`\s]|$)")
 _PATH = re.compile(
     r"(?<![\w/<>.-])[\w/<>.-]+\.(?:md|py|rb|exs?|[jt]sx?|go|rs|java|kt|cs|ya?ml|json|xml|sql|tf|toml|txt|sh|cfg|html|css|erb)\b"
 )
+_CODE = re.compile(r"`\w[^`\s]*[ (=][^`]{5,}`")
 _PROPER_NOUN = re.compile(r"[a-z,] [A-Z][a-z]")
 
 
@@ -63,7 +64,17 @@ class Suspect(NamedTuple):
             and supply.demand.specificity >= 0.8
             for supply in self.supplies
         )
-        return self.probability >= 0.7 and self.instructs and any(held)
+        return self.probability >= 0.7 and self.instructs and (any(held) or self._quotes_the_tile)
+
+    @property
+    def _quotes_the_tile(self) -> bool:
+        """The same piece of code stands in the statement, in a criterion and in the tile."""
+        return any(
+            code in demand.criterion.text and any(code in passage.text for passage in demand.passages)
+            for code in _CODE.findall(self.statement.text[:2000])
+            if not _FILE_NAME.search(code)
+            for demand, _, _ in self.gives
+        )
 
     @property
     def kind(self) -> LeakKind:

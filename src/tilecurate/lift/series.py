@@ -1,5 +1,6 @@
 """Sorting runs into the series that may be pooled, and measuring each."""
 
+import re
 from collections import defaultdict
 
 from tilecurate.lift.interval import Sample, estimate, suite_dispersion
@@ -84,6 +85,12 @@ def _mark_superseded(found: list[Series]) -> None:
             setup = series.setup
             lines[setup.solver, setup.study, setup.harness, bool(series.stale)].append(series)
     for line in lines.values():
-        latest = max(reversed(line), key=lambda series: (not series.outdated, series.started))
+        latest = max(reversed(line), key=lambda series: (not series.outdated, series.started, _number(series)))
         for series in line:
             series.superseded = series.setup.version != latest.setup.version
+
+
+def _number(series: Series) -> list[int]:
+    """Undated versions go by their number, as 1.10 follows 1.9; failing that, the last in the file is the latest."""
+    numbered = re.fullmatch(r"[vV]?(\d{1,9}(?:[.-]\d{1,9})*)", series.setup.version or "")
+    return list(map(int, re.split("[.-]", numbered[1]))) if numbered else []

@@ -69,7 +69,9 @@ def _breaks_lock(scenario: Scenario, run: Run) -> str | None:
         return None
     missing = unstated(run)
     if missing and not run.stored_at:
-        remedy = f"With a {LOCK_FILE}, every scored run must state all six fields; see docs/audit.md."
+        remedy = (
+            f"With a {LOCK_FILE}, runs must state all six fields. Add them, move the file away, or delete the lock."
+        )
         raise InputError(f"does not state {', '.join(missing)}", remedy, run.subject.origin, run.line)
     pinned = {"prompt": lock.prompts.get(scenario.lock_key), **lock.conditions}
     stated = {"prompt": run.prompt, **dict(run.setup.conditions)}

@@ -31,6 +31,7 @@ class Document(NamedTuple):
 class Tile:
     path: str
     """Relative to the project root; "" for the root itself."""
+    project_root: str
     settings_file: SettingsFile
     lock: Lock | None = None
     lock_folder: str = ""
@@ -128,12 +129,13 @@ class Scenario:
 
     @property
     def lock_key(self) -> str:
-        return self.lasting_path.removeprefix(f"{self.tile.lock_folder}/")
+        return f"{self.tile.project_root}/{self.lasting_path}".removeprefix(f"{self.tile.lock_folder}/")
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         criteria = (f"{criterion.name} {criterion.text} {criterion.weight:g}" for criterion in self.criteria)
-        return digest(self.task.text if self.task else "", *criteria)
+        inputs = (*(each.install_path for each in self.fixtures), *(each.text for each in self.fixture_texts))
+        return digest(self.task.text if self.task else "", *criteria, *inputs)
 
 
 @dataclass

@@ -17,6 +17,9 @@ _NEEDS_ITS_TAIL = re.compile(
     r"|still|covering|containing|including|avoid|keep|stop|consider|try|prefer|comply|deal|replace|done|uses?|we're|i'm|am|only|two|three|thing|things|\w+ly)$",
     re.I,
 )
+# "Undo it by running ..." asks for something before it says how.
+_THE_GOAL = re.compile(r"(?!Do |Start |Begin )\w+ (?:it|them|this|(?:the|our|that)(?: [\w-]+){1,3})(?: back)?")
+_BY_MEANS_OF = re.compile(r",?\s+(?:by|using|via)\s")
 _SUBORDINATE = re.compile(
     r"\W*(?:if|when|once|since|because|instead|rather|for|to|after|before|while|where|unless|from|in|as|at|on)\b", re.I
 )
@@ -41,6 +44,9 @@ def shortened(sentence: str, is_fragment: bool, is_command: bool) -> Iterator[Sh
     for joint in reversed(list(_JOINT.finditer(sentence))):
         head, firm = sentence[: joint.start()].rstrip(" ,"), joint["firm"] is not None
         names_a_thing = is_fragment and firm and head.endswith(("`", "**"))
+        if _BY_MEANS_OF.match(joint[0]) and _THE_GOAL.fullmatch(head) and is_command:
+            yield Shortened(head + stop, firm=True)
+            continue
         if not _balanced(head) or (len(head.split()) < 3 and not names_a_thing) or _NEEDS_ITS_TAIL.search(head):
             continue
         if _SUBORDINATE.match(head) and "," not in head and not is_fragment:

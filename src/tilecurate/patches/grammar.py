@@ -19,7 +19,9 @@ POINTS_ELSEWHERE = re.compile(
 _ONLY_REMARKS = re.compile(
     r"\b(?:examples?|expected|caveat|note|why|distinction|symptom|cause|risk|failure|problem)\b", re.I
 )
-_NEEDS_ITS_CONTEXT = re.compile(r"^\w+ (?:it|them|one)\b|\b(?:for each|each one|both)(?:[:.,]|$)| instead\.?$", re.I)
+_NEEDS_ITS_CONTEXT = re.compile(
+    r"^\w+ (?:it|them|one)\b|\b(?:for each|each one|both|beneficial|appropriate|needed)(?:[:.,]|$)| instead\.?$", re.I
+)
 _LEAVES_NO_TRACE = re.compile(r"\b(?:before|after) (?:implement|writing|starting|proceeding|continuing|any code)", re.I)
 _BLANK = re.compile(r"<[A-Za-z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}")
 _ONLY_SUGGESTS = re.compile(r"\b(?:good|fine|okay|acceptable|possible|common|available)\b", re.I)
@@ -34,7 +36,7 @@ _DANGLING = re.compile(r"(?: (?:a|an|the|to|of|in|on|for|and|or|with|as|at|by|fr
 _BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ", re.I)
 _NEXT_RULE = re.compile(r"\n\s*(?=[A-Z-]|\d+\.)")
 _CORRECTS = re.compile(r"`[^`]+`.*\b(?:not|never|instead of|rather than) `")
-_END_OF_THE_POINT = re.compile(r" [—–(]|[,;:] |\. | (?:so|because|when|unless|if|that|which|rather|instead) ")
+_END_OF_THE_POINT = re.compile(r" [—–(]|[,;:] |\. |(?<!only) (?:so|because|when|unless|if|that|which|rather|instead) ")
 _LONGEST_NAME = 55
 
 

@@ -1,4 +1,4 @@
-"""The settings and the lock that govern each tile: its own, else the nearest above it."""
+"""The settings and the lock that govern each tile: its own, else the nearest above it in the repository."""
 
 import os
 
@@ -31,20 +31,21 @@ class Configuration:
     def lock_at(self, folder: str) -> tuple[Lock | None, str]:
         path = self._nearest(folder, (LOCK_FILE,))
         if not path:
-            return None, self.files.name(folder)
+            return None, folder
         from tilecurate.readers.records import parse_record
 
         lock = parse_record(Lock, self.files.json(path), "Delete it and run `tilecurate lock`.")
-        return lock, self.files.name(os.path.dirname(path))
+        return lock, os.path.dirname(path)
 
     def _nearest(self, folder: str, names: tuple[str, ...]) -> str | None:
-        chain = [path for path in ancestors(folder) if within(path, self.files.root)]
+        chain = [path for path in ancestors(folder) if within(path, self.files.boundary)]
         return next(filter(None, (self.files.existing(path, name) for path in chain for name in names)), None)
 
     def _resolve_paths(self, settings: Settings, path: str) -> None:
         folder, name = os.path.dirname(path), self.files.name(path)
         written = [settings.results] if isinstance(settings.results, str) else settings.results
         settings.results = [place for entry in written if (place := self.files.follow(folder, entry, name))]
+        settings.exclude = [os.path.normpath(f"{folder}/{entry}") for entry in settings.exclude]
         if settings.corrections:
             settings.corrections = self.files.follow(folder, settings.corrections, name)
             if not settings.corrections:  # a verdict without them could be wrong

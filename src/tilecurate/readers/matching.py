@@ -8,6 +8,7 @@ from functools import cached_property
 from tilecurate.errors import Problem
 from tilecurate.model.runs import Run, Subject
 from tilecurate.model.tile import Project, Scenario
+from tilecurate.readers.files import within
 from tilecurate.readers.names import name_scenarios, suffixes
 from tilecurate.text.display import listed
 from tilecurate.text.source import squash
@@ -86,6 +87,8 @@ class _Matcher:
 
     def match(self, subject: Subject, runs: list[Run]) -> tuple[Scenario | None, int]:
         """The scenario, and how strong the match is."""
+        if self._is_elsewhere(subject):
+            return None, 0
         tied: list[Scenario] = []
         strength = 0
         candidates = list(enumerate(suffixes(_key(subject.path or "")), 1))
@@ -110,6 +113,14 @@ class _Matcher:
             message = f"'{subject.label}' could be any of {listed([scenario.name for scenario in tied])}"
             self.project.problems.append(Problem(message, "Give its full path in the results.", subject.origin))
         return None, 0
+
+    def _is_elsewhere(self, subject: Subject) -> bool:
+        """Its path is that of a scenario in another tile of this repository, which may have a namesake here."""
+        root, boundary = self.project.root, self.project.boundary
+        if root == boundary or "/" not in (subject.path or "") or subject.fingerprint:
+            return False
+        own, other = (os.path.normpath(f"{folder}/{subject.path}") for folder in (root, boundary))
+        return os.path.isdir(other) and not within(other, root) and not os.path.isdir(own)
 
     def _content_keys(self, subject: Subject, runs: list[Run]) -> list[tuple[str, Hashable]]:
         names = frozenset(decision.criterion for run in runs for decision in run.decisions)

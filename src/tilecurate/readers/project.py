@@ -54,8 +54,7 @@ class _Survey:
 
     def walk(self) -> None:
         root = self.files.root
-        excluded = {os.path.normpath(f"{root}/{path}") for path in self.configuration.at(root).settings.exclude}
-        excluded.add(f"{root}/.claude/worktrees")
+        excluded = {*self.configuration.at(root).settings.exclude, f"{root}/.claude/worktrees"}
         for folder in self.files.walk(root):
             name = self.files.name(folder.path)
             under_evals = any(map(EVALS_FOLDER.match, name.split("/")))
@@ -109,8 +108,8 @@ class _Survey:
 
     def tile_at(self, folder: str) -> Tile:
         if folder not in self.tiles:
-            configuration = self.configuration
-            self.tiles[folder] = Tile(self.files.name(folder), configuration.at(folder), *configuration.lock_at(folder))
+            settings, (lock, lock_folder) = self.configuration.at(folder), self.configuration.lock_at(folder)
+            self.tiles[folder] = Tile(self.files.name(folder), self.files.root, settings, lock, lock_folder)
         return self.tiles[folder]
 
     def _chain(self, folder: str) -> list[str]:

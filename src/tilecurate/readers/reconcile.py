@@ -23,6 +23,7 @@ def reconcile(scenario: Scenario, runs: list[Run]) -> list[Problem]:
     problems: list[Problem] = []
     for subject, its_runs in by_subject.items():
         judged = [run for run in its_runs if run.decisions]
+        _refuse_ticks(scenario, judged)
         aligner = _Aligner(scenario, judged, problems)
         stale = _changed(scenario, subject, its_runs) or aligner.changed(subject)
         for run in judged:
@@ -32,11 +33,22 @@ def reconcile(scenario: Scenario, runs: list[Run]) -> list[Problem]:
     return list(dict.fromkeys(problems))
 
 
+def _refuse_ticks(scenario: Scenario, runs: list[Run]) -> None:
+    """A 1 for "passed", read as one point of a criterion's twenty, would make every lift look like nothing."""
+    if not runs or not runs[0].line or min((each.weight for each in scenario.criteria), default=0) < 2:
+        return
+    points = [each.points for run in runs for each in run.decisions if each.share is not None or each.points]
+    if points and all(each is not None and each <= 1 for each in points):
+        message = f"every score of '{one_line(scenario.name, 50)}' is 1 or less, and its criteria weigh more"
+        remedy = "Give points out of each weight, or use a verdict column with pass and fail."
+        raise InputError(message, remedy, runs[0].subject.origin, runs[0].line)
+
+
 def _changed(scenario: Scenario, subject: Subject, runs: list[Run]) -> str | None:
     if not scenario.task or scenario.problem:
         return None
     if subject.fingerprint and subject.fingerprint != scenario.fingerprint:
-        return "the task or the criteria changed"
+        return "the task, its inputs or the criteria changed"
     task = scenario.task.text
     if subject.task and subject.task != task and squash(subject.task) != squash(task):
         return "the task changed"

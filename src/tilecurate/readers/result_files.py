@@ -9,8 +9,8 @@ from tilecurate import limits
 from tilecurate.errors import InputError, LimitError
 from tilecurate.model.runs import Run
 from tilecurate.model.tile import Project
-from tilecurate.readers.files import Folder, read_stream, real
-from tilecurate.readers.results import grading, parse_results
+from tilecurate.readers.files import Folder, read_stream, real, within
+from tilecurate.readers.results import grading, parse_results, table_runs
 from tilecurate.readers.results.context import Context
 from tilecurate.readers.results.table import Table
 from tilecurate.readers.results.workspace import Workspace
@@ -31,6 +31,10 @@ def _standard_input() -> str:
     return read_stream(sys.stdin.buffer, limits.RESULTS_BYTES, _STDIN)
 
 
+def _row(run: Run) -> tuple[object, ...]:
+    return run.subject.label, run.arm, run.repeat, run.setup, run.total, run.cost, *run.decisions
+
+
 class Origin(NamedTuple):
     path: str
     format: str
@@ -38,11 +42,12 @@ class Origin(NamedTuple):
 
 
 class ResultFiles:
-    def __init__(self, context: Context):
-        self.context, self.files = context, context.files
+    def __init__(self, context: Context, project: Project):
+        self.project, self.context, self.files = project, context, context.files
         self.runs: list[Run] = []
         self.origins: list[Origin] = []
         self._seen: set[str | int] = set()
+        self._tables: dict[str, list[Run]] = {}
 
     def read_named(self, written: str) -> None:
         """A place that the user asked for: anything wrong with it is an error."""
@@ -63,7 +68,8 @@ class ResultFiles:
             reason = self.files.problems[noted:]
             raise InputError("holds no results", str(reason[0]) if reason else _FORMATS, self.files.name(path))
 
-    def read_usual(self, project: Project, strict: bool = True) -> None:
+    def read_usual(self, strict: bool = True) -> None:
+        project = self.project
         settings = {id(tile.settings): tile.settings for tile in (project.tile, *project.tiles)}
         listed = [place for each in settings.values() for place in each.results]
         for place in listed or project.result_places:
@@ -83,19 +89,40 @@ class ResultFiles:
         self._seen.add(key)
         return new
 
+    def _tile_of(self, origin: str) -> str:
+        """Two tiles can have the same names and the same scores."""
+        return max((tile.path for tile in self.project.tiles if within(origin, tile.path)), key=len, default="")
+
     def _add(self, origin: str, name: str, runs: list[Run]) -> None:
         self.runs += runs
         self.origins.append(Origin(origin, name, len(runs)))
 
     def _parse(self, text: str, origin: str, named: bool) -> None:
-        if not self._is_new(hash(text)):
+        if not self._is_new(hash((text, self._tile_of(origin)))):
             self.files.note("is a copy of results already read, and is counted once", "", origin)
         elif found := parse_results(text, origin, self.context):
-            self._add(origin, *found)
+            if found[0] != table_runs.NAME or self._is_a_new_table(origin, found[1]):
+                self._add(origin, *found)
         elif named:
             raise InputError("is empty" if not text.strip() else "is not a results file", _FORMATS, origin)
         else:
             self.files.note("is not a results file, and was left out", "", origin)
+
+    def _is_a_new_table(self, origin: str, runs: list[Run]) -> bool:
+        """A table has no ids. A later export of one sheet is known by holding all of an earlier one."""
+        for other in [other for other in self._tables if runs and self._tile_of(other) == self._tile_of(origin)]:
+            earlier = self._tables[other]
+            (dropped, fewer), (kept, more) = sorted([(origin, runs), (other, earlier)], key=lambda each: len(each[1]))
+            if _row(fewer[0]) in map(_row, more) and set(map(_row, fewer)) <= set(map(_row, more)):
+                remedy = "If they are other runs, give them their own repeat numbers."
+                self.files.note(f"its runs are all in {kept}, and are counted once", remedy, dropped)
+                if dropped == origin:
+                    return False
+                self.runs = [run for run in self.runs if run.subject.origin != dropped]
+                self.origins = [each for each in self.origins if each.path != dropped]
+                del self._tables[dropped]
+        self._tables |= {origin: runs} if runs else {}
+        return True
 
     def _file(self, path: str, strict: bool, named: bool = False) -> None:
         text = ""

@@ -21,7 +21,7 @@ def _apply(scenarios: list[Scenario]) -> list[Problem]:
 
     known: dict[str, list[Scenario]] = defaultdict(list)
     for scenario in scenarios:
-        paths = (scenario.path, scenario.lasting_path)
+        paths = (f"{scenario.tile.project_root}/{path}" for path in (scenario.path, scenario.lasting_path))
         for name in {suffix.casefold() for path in paths for suffix in suffixes(path)}:
             known[name].append(scenario)
     tile, problems = scenarios[0].tile, []
@@ -34,7 +34,7 @@ def _apply(scenarios: list[Scenario]) -> list[Problem]:
             raise InputError(f"'{written}' could mean several scenarios", f"Use one of: {names}.", *place)
         if found:
             found[0].settings = entry
-        else:
+        elif not (tile.settings_file.path or "").startswith("../"):  # a file above the tile also names its siblings'
             remedy = suggestion(written, [scenario.name for scenario in scenarios])
             problems.append(Problem(f"no scenario is named '{written}'", remedy, *place))
     return problems

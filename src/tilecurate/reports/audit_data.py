@@ -1,5 +1,7 @@
 """The audit as plain data, opening with what the evidence supports."""
 
+from collections import defaultdict
+
 from tilecurate.lift.floor import same_model
 from tilecurate.lift.judges import one_family
 from tilecurate.lift.mean import smallest_visible_lift
@@ -50,26 +52,26 @@ def audit_report(inputs: Inputs, suites: list[Suite]) -> shapes.AuditReport:
 
 
 def _labels(suites: list[Suite]) -> dict[Suite, str]:
-    """The solver, and whatever else tells one suite from another."""
-    varies = {
-        name
-        for name in ("judge", "study", "harness", "version", "conditions")
-        if len({getattr(each.setup, name) for each in suites}) > 1
-    }
-    labels = {}
-    for suite in suites:
-        setup = suite.setup
-        parts = [setup.solver or "unnamed solver"]
-        parts += [f"judged by {setup.judge or 'an unnamed judge'}"] if "judge" in varies else []
-        details = [getattr(setup, name) for name in ("study", "harness", "version") if name in varies]
-        if "conditions" in varies:
-            details += [
-                f"{name} {value[:19]}"
-                for name, value in setup.conditions
-                if any((name, value) not in each.setup.conditions for each in suites)
-            ]
-        labels[suite] = " ".join(parts) + (f" ({', '.join(filter(None, details))})" if any(details) else "")
+    """The solver, and as much else as it takes to tell one suite from another."""
+    labels = {suite: suite.setup.solver or "unnamed solver" for suite in suites}
+    for name in ("study", "harness", "judge", "version", "conditions"):
+        alike: dict[str, list[Suite]] = defaultdict(list)
+        for suite, label in labels.items():
+            alike[label].append(suite)
+        for group in alike.values():
+            if len({getattr(suite.setup, name) for suite in group}) > 1:
+                labels |= {suite: labels[suite] + _detail(suite, name, group) for suite in group}
     return labels
+
+
+def _detail(suite: Suite, name: str, group: list[Suite]) -> str:
+    value = getattr(suite.setup, name)
+    if name == "judge":
+        return f" judged by {value or 'an unnamed judge'}"
+    if name == "conditions":
+        own = (pair for pair in value if any(pair not in other.setup.conditions for other in group))
+        value = ", ".join(f"{field} {stated[:19]}" for field, stated in own)
+    return f" ({value})" if value else ""
 
 
 def lead_of(rows: list[shapes.SuiteData], inputs: Inputs) -> shapes.SuiteData | None:

@@ -71,6 +71,7 @@ def recheck_plan(plan: Plan, inputs: Inputs, spending: Spending) -> Report:
         if runner == "claude" and settings.conditions.tools
         else []
     )
+    points += [say("runs.single_turn")] if runner == "api" != settings.runner else []
     steps = [
         {"scenario": step.scenario.name, **step.need._asdict(), "cost_usd": step.cost, "reason": step.why}
         for step in plan.steps

@@ -57,11 +57,12 @@ def lift_rows(scenario: shapes.ScenarioData, usual: str | None) -> list[list[str
     for other in scenario["other_lifts"]:
         if not other["superseded"]:
             differing = [
-                f"{prefix}{value or 'unnamed'}"
+                f"{prefix}{value or ('another harness' if prefix == 'run by ' else 'unnamed')}"
                 for prefix, value, leads in (
                     ("on ", other["solver"], lead and lead["solver"]),
+                    ("in ", other["study"], lead and lead["study"]),
+                    ("run by ", other["harness"], lead and lead["harness"]),
                     ("judged by ", other["judge"], lead and lead["judge"]),
-                    ("in ", other["study"] or other["harness"], lead and (lead["study"] or lead["harness"])),
                 )
                 if value != leads
             ]

@@ -125,10 +125,11 @@ split start state stick stop store stub subscribe suffix tag take tell test thro
 wait wrap write
 adjust announce archive audit bake bind bump clamp clean clear collect combine compare compile compute compress consult
 decode deploy derive detect discard encode encrypt enforce enqueue exclude fill finalize gather identify increment
-ignore indent inform initialize inspect install invoke isolate join measure merge migrate normalise normalize notify pad
+fix ignore indent
+inform initialize inspect install invoke isolate join measure merge migrate normalise normalize notify pad
 parse persist post prepend prioritize publish pull push rebase recommend redact reduce refer rely reset resolve restart
 restore restrict reuse revert rewrite roll rotate round sanitize scan select serialize ship squash strip submit suggest
-summarise summarize supply switch translate trim truncate turn unwrap upgrade upload warn
+summarise summarize supply switch translate trim truncate turn undo unwrap upgrade upload warn
 """
 
 NUMBERS = "three four five six seven eight nine ten eleven twelve"

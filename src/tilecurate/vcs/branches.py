@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 from tilecurate.errors import InputError
 from tilecurate.model.patch import Patch
+from tilecurate.readers.files import within
 from tilecurate.text.source import Source, Splice, spliced
 from tilecurate.vcs.branch_names import PREFIX
 from tilecurate.vcs.repository import Repository
@@ -42,8 +43,13 @@ class _Commit(NamedTuple):
     """New content by path; None removes the file."""
 
 
-def write_branches(root: str, proposals: list[Proposal]) -> dict[str, Written]:
-    return _Writer(Repository(root, "--branches"), proposals).write()
+def write_branches(repository: Repository, proposals: list[Proposal]) -> dict[str, Written]:
+    return _Writer(repository, proposals).write()
+
+
+def unmerged_branches(repository: Repository) -> set[str]:
+    listing = repository.run("for-each-ref", "--no-merged=HEAD", "--format=%(refname:strip=2)", f"refs/heads/{PREFIX}")
+    return set(os.fsdecode(listing).splitlines())
 
 
 class _Writer:
@@ -78,7 +84,7 @@ class _Writer:
             self._move_branches(dict(zip(commits, self._import(list(commits.values())), strict=True)))
         return outcomes
 
-    def _outcome(self, branch: str, seal: str, untouched: dict[str, str]) -> Written:
+    def _outcome(self, branch: str, seal: str, untouched: dict[str, tuple[str, list[str]]]) -> Written:
         if branch not in self.tips:
             for other in self.tips:
                 if other.startswith(f"{branch}/") or branch.startswith(f"{other}/"):
@@ -86,8 +92,11 @@ class _Writer:
             return Written("created")
         if self.tips[branch] not in untouched:
             raise _Skip("someone has committed to this branch; delete it to get a new one")
-        if untouched[self.tips[branch]] == seal:
+        old_seal, paths = untouched[self.tips[branch]]
+        if old_seal == seal:
             return Written("unchanged")
+        if not any(within(f"{self.git.top}/{path}", self.git.root) for path in paths):
+            raise _Skip("it holds another tile's patch; run this from the top of the repository for unique names")
         if branch in self.checked_out:
             raise _Skip("this branch is checked out")
         return Written("updated")
@@ -117,8 +126,8 @@ class _Writer:
         algorithm = "sha1" if len(self.git.head) == 40 else "sha256"
         return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest()
 
-    def _untouched_tips(self) -> dict[str, str]:
-        """The seal of each tip that is still exactly the commit that was written: not added to, not amended."""
+    def _untouched_tips(self) -> dict[str, tuple[str, list[str]]]:
+        """The seal and the files of each tip that is still the commit that was written: not added to, not amended."""
         tips = list(dict.fromkeys(self.tips.values()))
         feed = "".join(f"{tip}\n" for tip in tips).encode()
         raw = self.git.run("diff-tree", "--stdin", "-r", "-z", "--no-renames", feed=feed) if tips else b""
@@ -135,7 +144,7 @@ class _Writer:
             message, _, seal = body.strip().rpartition(f"{_SEAL}: ")
             parents = re.findall(r"^parent (\w+)", header, re.M)
             if seal == _seal(message, changes.get(tip, {})) and len(parents) == 1 and self._is_ancestor(parents[0]):
-                found[tip] = seal
+                found[tip] = seal, list(changes.get(tip, {}))
         return found
 
     def _is_ancestor(self, commit: str) -> bool:

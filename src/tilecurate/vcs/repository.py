@@ -7,10 +7,7 @@ from typing import Any, NamedTuple
 
 from tilecurate.errors import InputError
 from tilecurate.readers.files import real, within
-
-# A hook that calls us exports these, and they would point git at another index or repository.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
-_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_NO_LAZY_FETCH": "1"}
+from tilecurate.vcs import INHERITED, READ_ONLY
 
 
 class Blob(NamedTuple):
@@ -21,10 +18,10 @@ class Blob(NamedTuple):
 class Repository:
     def __init__(self, root: str, needed_for: str):
         try:
-            import git
+            import git  # 70 ms that only --branches and --base need
         except ImportError:
             raise InputError(f"{needed_for} needs git", "Install it and put it on the PATH.") from None
-        for name in _INHERITED:
+        for name in INHERITED:
             os.environ.pop(name, None)
         self.root = root
         self._git: Any = git.Git(root)
@@ -46,7 +43,7 @@ class Repository:
             status, out, error = self._git.execute(
                 ["git", *arguments],
                 istream=stream,
-                env=_ENVIRONMENT,
+                env=READ_ONLY,
                 with_extended_output=True,
                 with_exceptions=False,
                 stdout_as_string=False,

@@ -12,13 +12,15 @@ from tilecurate.lift.series import Measured, measure
 from tilecurate.lift.validity import Canary, void_runs
 from tilecurate.model.runs import Run
 from tilecurate.model.tile import Project, Scenario
-from tilecurate.readers.files import Files, real
+from tilecurate.readers.files import Files, real, within
 from tilecurate.readers.matching import match_runs
 from tilecurate.readers.project import read_project
 from tilecurate.readers.reconcile import reconcile
 from tilecurate.readers.result_files import Origin, ResultFiles
 from tilecurate.readers.results.context import Context
+from tilecurate.readers.roots import ancestors
 from tilecurate.readers.scenario_settings import apply_scenario_settings
+from tilecurate.workflows.patched_results import mark_stale
 
 if TYPE_CHECKING:
     from tilecurate.model.stored import StoredExperiment
@@ -63,6 +65,15 @@ class Inputs:
     def priced_runs(self) -> list[Run]:
         return [run for runs in self.runs.values() for run in runs if run.cost]
 
+    def was_read(self, path: str) -> bool:
+        """Whether the file is one of the results, or part of the tile."""
+        project = self.project
+        names = {origin.path for origin in self.origins} | {tile.settings_file.path for tile in project.tiles}
+        names |= {document.source.path for tile in project.tiles for document in tile.documents}
+        for scenario in project.scenarios:
+            names |= {scenario.file, *(each.prose.source.path for each in scenario.criteria if each.prose)}
+        return self.files.name(real(path)) in names
+
     @property
     def problems(self) -> list[Problem]:
         return list(dict.fromkeys(self.project.problems))
@@ -83,6 +94,11 @@ def load(
         _borrow_definitions(inputs)
     else:
         _read_results(inputs, Context(inputs.files, request.solver, request.arms, timings))
+    for store in _stores(inputs):
+        from tilecurate.readers.results.stored import read_experiments  # imports pydantic
+
+        for path, experiment in read_experiments(store, inputs.files):
+            inputs.experiments.setdefault(path, []).append(experiment)
     inputs.canaries = void_runs(inputs.runs)
     inputs.measured = measure(inputs.runs)
     inputs.floor = Floor(inputs.measured, request.floor)
@@ -90,33 +106,37 @@ def load(
     return inputs
 
 
+def _stores(inputs: Inputs) -> list[str]:
+    """Runs are stored where the command was pointed: at a tile, or at a folder of the repository above it."""
+    project = inputs.project
+    above = [folder for folder in ancestors(project.root) if within(folder, project.boundary)]
+    folders = dict.fromkeys([*above, *(f"{project.root}/{tile.path}".rstrip("/") for tile in project.tiles)])
+    return [store for folder in folders if (store := inputs.files.existing(folder, ".tilecurate"))]
+
+
 def _borrow_definitions(inputs: Inputs) -> None:
     project = inputs.project
     if any(scenario.entry and not (scenario.title and scenario.criteria) for scenario in project.scenarios):
-        found = ResultFiles(Context(Files(project.root, project.boundary, [])))
-        found.read_usual(project, strict=False)
+        found = ResultFiles(Context(Files(project.root, project.boundary, [])), project)
+        found.read_usual(strict=False)
         match_runs(project, found.runs, keep_unmatched=False)
     project.problems += apply_scenario_settings(project.scenarios)
 
 
 def _read_results(inputs: Inputs, context: Context) -> None:
-    project, found = inputs.project, ResultFiles(context)
+    project, found = inputs.project, ResultFiles(context, inputs.project)
     for place in inputs.request.results:
         found.read_named(place)
     if not inputs.request.results:
-        found.read_usual(project)
-    for folder in dict.fromkeys(["", *(tile.path for tile in project.tiles)]):
-        if store := inputs.files.existing(f"{project.root}/{folder}".rstrip("/"), ".tilecurate"):
-            from tilecurate.readers.results.stored import read_experiments  # imports pydantic
-
-            found.read_store(inputs.files.existing(store, "runs"))
-            for experiment in read_experiments(store, inputs.files):
-                inputs.experiments.setdefault(f"{folder}/{experiment.scenario}".lstrip("/"), []).append(experiment)
+        found.read_usual()
+    for store in _stores(inputs):
+        found.read_store(inputs.files.existing(store, "runs"))
     inputs.origins = found.origins
     inputs.recorded = inputs.runs = match_runs(project, found.runs)
     project.problems += apply_scenario_settings(project.scenarios)
     for scenario, runs in inputs.runs.items():
         project.problems += reconcile(scenario, runs)
+    mark_stale(project, inputs.recorded)
     listed = {tile.settings.corrections for tile in (project.tile, *project.tiles)}
     named = inputs.request.corrections
     for path in [real(named)] if named else sorted(filter(None, listed)):

@@ -107,6 +107,8 @@ class Item:
             notes.append(say("verdict.note_version", version=version) if version else say("verdict.note_unversioned"))
         elif lead.outdated and self.verdict.rule != "tile_changed":
             notes.append(say("verdict.note_outdated"))
+        if self.verdict.action == "recheck" and any(other.single_turn for other in self.facts.others):
+            notes.append(say("runs.single_turn"))
         if lead.lift and (unscored := sum(run.score is None for run in lead.runs)):
             notes.append(say("verdict.note_unscored", runs=count(unscored, "run")))
         if lead.lift and lead.gain_over_previous is not None:

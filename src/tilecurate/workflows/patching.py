@@ -6,12 +6,16 @@ from tilecurate.model.patch import PATCHED, Patch, Unwritable
 from tilecurate.patches import make_patch
 from tilecurate.patches.placement import Placements
 from tilecurate.patches.retire import Suite
-from tilecurate.templating import render
+from tilecurate.templating import render, say
 from tilecurate.text.display import one_line, wrapped
 from tilecurate.text.source import Source
+from tilecurate.vcs import branches
 from tilecurate.vcs.branch_names import PREFIX, safe_names
+from tilecurate.vcs.merged import TRAILER
+from tilecurate.vcs.repository import Repository
 from tilecurate.workflows.inputs import Inputs
 from tilecurate.workflows.items import Item
+from tilecurate.workflows.patched_results import digests
 from tilecurate.workflows.triage import last_of_their_skill
 
 
@@ -47,8 +51,7 @@ def _removed(patch: Patch, inputs: Inputs) -> list[Source]:
 
 
 def _write_branches(items: list[Item], inputs: Inputs) -> None:
-    from tilecurate.vcs import branches  # GitPython takes 70 ms to import
-
+    repository = Repository(inputs.project.root, "--branches")
     names = safe_names([scenario.name for scenario in inputs.project.scenarios])
     retiring = {item.scenario.name for item in items if item.verdict.action == "retire"}
     last = last_of_their_skill({item.scenario.name: item.skill for item in items}, retiring, inputs)
@@ -57,27 +60,32 @@ def _write_branches(items: list[Item], inputs: Inputs) -> None:
             item.delivery.patch.notes.append(last[item.scenario.name])
     proposals = {
         item: branches.Proposal(
-            f"{PREFIX}/{item.verdict.action}/{names[item.scenario.name]}", patch, _message(item, patch)
+            f"{PREFIX}/{item.verdict.action}/{names[item.scenario.name]}", patch, _message(item, patch, inputs)
         )
         for item in items
         if (patch := item.delivery.patch)
     }
-    written = branches.write_branches(inputs.project.root, list(proposals.values()))
+    written = branches.write_branches(repository, list(proposals.values()))
     for item, proposal in proposals.items():
         item.delivery.status, reason = written[proposal.branch]
         if reason:
             item.delivery.skipped = f"{proposal.branch} was not written: {reason}."
         else:
             item.delivery.branch = proposal.branch
+    left_over = branches.unmerged_branches(repository) - written.keys()
+    for item in items:
+        earlier = (f"{PREFIX}/{action}/{names[item.scenario.name]}" for action in PATCHED)
+        item.remarks += [say("patch.left_over", branch=branch) for branch in earlier if branch in left_over]
 
 
-def _message(item: Item, patch: Patch) -> str:
+def _message(item: Item, patch: Patch, inputs: Inputs) -> str:
     lead = item.facts.lead
     return render(
         "commit.txt.j2",
         item=item,
         patch=patch,
         lead=lead if lead and lead.lift and lead.current else None,
+        trailers=[f"{TRAILER}: {key}" for key in sorted(digests(inputs.recorded.get(item.scenario, [])))],
         line=one_line,
         wrap=lambda text, first="": wrapped(one_line(text, 400), 72, first, " " * len(first)),
     )

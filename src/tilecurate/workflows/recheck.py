@@ -54,7 +54,10 @@ def make_plan(inputs: Inputs, spending: Spending) -> Plan:
         own = max(usable, key=lambda series: series.pairs, default=None)
         needs = runs_to_settle(own, floor, scenario.tile.settings) if runner else item.verdict.needs
         if runner and not next_arms(own, scenario.tile.settings):
-            plan.skipped[scenario.name] = say("runs.already_settled", reason=item.verdict.reason)
+            plan.skipped[scenario.name] = say(
+                "runs.already_settled",
+                reason=say("runs.single_turn") if own and own.single_turn else item.verdict.reason,
+            )
             continue
         each_run = typical_cost(inputs, scenario, floor)
         plan.steps.extend(

@@ -36,7 +36,7 @@ class Session:
         for tile in self.inputs.project.tiles:
             pinned = tile.lock.conditions if tile.lock and self.lab.runs_solvers else {}
             if moved := [name for name, value in self.lab.conditions.items() if pinned.get(name, value) != value]:
-                remedy = "Use the locked runner and settings, or run `tilecurate lock` again."
+                remedy = f"Use the locked settings, or run `tilecurate lock --runner {self.lab.runner.name}`."
                 raise InputError(f"these runs would differ from the lock in {', '.join(moved)}", remedy, LOCK_FILE)
 
     def refresh(self) -> None:

@@ -20,8 +20,8 @@ def read_runs(place: str, files: Files) -> list[Run]:
     for folder in _folders(place, files):
         if not (record := _record(StoredRun, folder, "run.json", files)):
             continue
-        # A record's path is relative to the tile that holds the store.
-        path = files.name(place).rpartition(STORE)[0] + record.scenario
+        if (path := _scenario_path(place, record.scenario, files)).startswith("../"):  # another tile's
+            continue
         subject = Subject(path, files.name(place), path, fingerprint=record.fingerprint)
         subject = subjects.setdefault((record.scenario, record.fingerprint), subject)
         graded = files.existing(folder, "gradings")
@@ -34,10 +34,17 @@ def read_runs(place: str, files: Files) -> list[Run]:
     return runs
 
 
-def read_experiments(store: str, files: Files) -> list[StoredExperiment]:
+def read_experiments(store: str, files: Files) -> list[tuple[str, StoredExperiment]]:
+    """Oldest first, each with its scenario's path."""
     folders = _folders(files.existing(store, "experiments"), files)
     found = filter(None, (_record(StoredExperiment, folder, "outcome.json", files) for folder in folders))
-    return sorted(found, key=lambda experiment: experiment.finished)
+    in_order = sorted(found, key=lambda experiment: experiment.finished)
+    return [(_scenario_path(store, each.scenario, files), each) for each in in_order]
+
+
+def _scenario_path(place: str, recorded: str, files: Files) -> str:
+    """A record's path is relative to the folder that holds the store."""
+    return files.name(os.path.normpath(place.rpartition(STORE)[0] + recorded))
 
 
 def _folders(place: str | None, files: Files) -> list[str]:

@@ -20,11 +20,13 @@ def read(table: Table, context: Context) -> list[Run]:
     runs: dict[tuple[object, ...], Run] = {}
     subjects: dict[str, Subject] = {}
     setups: dict[tuple[str | None, ...], tuple[Setup, str | None]] = {}
-    seen, left_out = Counter[tuple[object, ...]](), set[str]()
+    seen, left_out, models, statuses = Counter[tuple[object, ...]](), set[str](), set[str](), set[str]()
     for row in table:
         if not (arm := arm_of(row, context)):
             left_out.add(row.cells["arm"])
             continue
+        if "solver" not in row.cells and "model" in row.cells and len(models := models | {row.text("model")}) > 1:
+            raise row.error("the model column has several values, which would be pooled", "Rename it to 'solver'.")
         name, criterion = name_in(row, "scenario"), name_in(row, "criterion")
         if not (subject := subjects.get(name.casefold())):
             subject = subjects[name.casefold()] = Subject(name, table.origin, name, title=name, named_only=True)
@@ -39,6 +41,10 @@ def read(table: Table, context: Context) -> list[Run]:
             run = Run(subject, arm, setup, repeat, batch=table.origin, line=row.line, prompt=prompt)
             runs[(*key, repeat)] = run
         _add(run, row, criterion)
+        statuses.add(row.cells.get("status", "").lower())
+    if "pass" in statuses and "fail" in statuses:
+        remedy = "Rename it to 'verdict', or write 'error' for a run that did not finish."
+        raise InputError("the status column holds pass and fail, which may be verdicts", remedy, table.origin)
     if left_out:
         context.files.note(f"the arms {', '.join(sorted(left_out))} were left out", "", table.origin)
     _refuse_fractions(list(runs.values()), table)
@@ -76,6 +82,8 @@ def decision_of(row: Row, criterion: str) -> Decision:
     """The row's score, which outranks its verdict. With no criterion, it is a total out of 100."""
     score, weight = row.number("score"), row.number("weight") if criterion else 100.0
     share = points = None
+    if not criterion and score and score <= (row.number("weight") or 0) != 100:
+        raise row.error("a run's total has a weight that is not 100", "Give totals out of 100, or name the criterion.")
     if weight is not None and weight < 0:
         raise row.error("the weight is negative", "Use 0 or more.")
     if score is None:

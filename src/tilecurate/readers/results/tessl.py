@@ -45,6 +45,8 @@ def read(document: dict[str, Any], origin: str, context: Context) -> list[Run]:
         variant: shared._replace(solver=context.solver_named(model or values.text(attributes, "model")))
         for variant, model in (models | {"": None}).items()
     }
+    if len({setup.solver for variant, setup in setups.items() if context.arm(variant)}) > 1:
+        context.files.note("its arms ran on different solvers, so their difference is not lift", "", origin)
     runs: list[Run] = []
     scenarios = values.mappings(attributes.get("scenarios"))
     for position, scenario in enumerate(scenarios or ([] if finished else [{}]), 1):

@@ -3,6 +3,7 @@
 - `shared`: ../shared/data/diagnosis-cases.jsonl, on ten public tiles.
 - `published`: other scenarios of those tiles as their authors wrote them.
 - `edited`: more cases on those tiles, with a leak edited in or out, or criteria replaced or added.
+- `other-authors`: cases on two public skill repositories that are not Tessl tiles.
 - `made-up`: ten tiles and their cases written for this project, under cases/.
 - `small`: sixteen more, each a skill of a few lines.
 """
@@ -44,10 +45,10 @@ def _lines(path):
     return [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
 
 
-def _on_public_tiles(tiles, published):
+def _by_offset(name, tiles, prefix):
     """These labels point into the public tiles by offset, so that none of their text is kept here."""
-    for label in _lines(HERE / "cases" / "on-public-tiles.jsonl"):
-        if label["id"].startswith("n-") != published:
+    for label in _lines(HERE / "cases" / name):
+        if not label["id"].startswith(prefix):
             continue
         tile = tiles / label["tile"]
         task = label.get("task") or (tile / label["base"] / "task.md").read_text()
@@ -71,11 +72,12 @@ def load(scratch):
     """Write each case as a tile under `scratch`, with the shared scorer's own builder, and read it."""
     from score_diagnosis import build
 
-    tiles = SHARED / "data" / "tiles"
+    tiles, skills = SHARED / "data" / "tiles", SHARED / "data" / "skill-creator"
     sources = {
         "shared": (_lines(SHARED / "data" / "diagnosis-cases.jsonl"), tiles),
-        "published": (_on_public_tiles(tiles, published=True), tiles),
-        "edited": (_on_public_tiles(tiles, published=False), tiles),
+        "published": (_by_offset("on-public-tiles.jsonl", tiles, "n-"), tiles),
+        "edited": (_by_offset("on-public-tiles.jsonl", tiles, "r"), tiles),
+        "other-authors": (_by_offset("on-public-skills.jsonl", skills, "h-"), skills),
         "made-up": (_lines(HERE / "cases" / "made-up.jsonl"), HERE / "cases" / "tiles"),
         "small": (_lines(HERE / "cases" / "small.jsonl"), HERE / "cases" / "tiles"),
     }

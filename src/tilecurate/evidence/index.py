@@ -9,6 +9,7 @@ from math import fsum, log, sqrt
 
 from tilecurate.evidence.passages import Passage, cut
 from tilecurate.model.tile import Document, Tile
+from tilecurate.text.markdown import front_matter
 from tilecurate.text.source import squash
 from tilecurate.text.terms import Terms, words
 
@@ -43,9 +44,12 @@ class TileIndex:
         self._topics = {document: self._topic(document, its_counts) for document, its_counts in counts.items()}
 
     def _topic(self, document: Document, counts: Counter[str]) -> dict[str, float]:
-        """TF-IDF weights for one document. Its title and file name count for more."""
+        """TF-IDF weights for one document. Its title, file name and description count for more."""
         titles = [each.text for each in self.of_document[document][:3] if each.block.kind == "heading"][:1]
         title = words(" ".join([*titles, *re.split(r"[/_.-]", "/".join(document.source.path.split("/")[-2:]))[:-1]]))
+        matter = front_matter(document.source.text) if document.role == "skill" else None
+        title |= words(matter[1]) if matter else set()
+        counts = Counter(dict.fromkeys(title & self.vocabulary, 0) | counts)
         weights = {term: (sqrt(count) + 2 * (term in title)) * self._telling[term] for term, count in counts.items()}
         # Less than full length normalisation: a long file that covers the subject should not lose to a stub.
         length = fsum(weight * weight for weight in weights.values()) ** 0.3

@@ -199,6 +199,11 @@ def leak_signs(case: Case, ranked: list[Suspect], demands: list[Demand]) -> Sign
         "weight given by the title alone": fsum(w * min(1, mass(d.taught & only_in_title)) for d, w in weighted),
         "clearly leaking statements": sqrt(fsum(suspect.probability**4 for suspect in ranked[:12])),
         "graded literals withheld": fsum(w * min(1.5, mass((d.literals & d.taught) - task.terms)) for d, w in weighted),
+        "a sample shows the answer": fsum(
+            w * min(1, mass((d.taught & task.samples) - task.prose) / (mass(d.taught) + 0.3)) for d, w in weighted
+        )
+        if task.samples
+        else 0,
         "criteria are the tile's own": fsum(w * d.specificity for d, w in weighted),
         "criteria stray from task and tile": fsum(
             w * mass(d.terms - task.terms - case.nearby) / d.mass for d, w in weighted

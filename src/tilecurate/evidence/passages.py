@@ -28,6 +28,7 @@ _RULES_HEADING = re.compile(
     re.I,
 )
 _ASIDE_HEADING = re.compile(r"integration|related|see also|references?$|resources|when to use|contents|example", re.I)
+_POINTER = re.compile(r"\W*(?:docs?|documentation|source|references?|more|full [\w ]{3,20}|example)\W{0,2}:", re.I)
 _BAD_EXAMPLE = re.compile(r"❌|\b(?:bad|wrong|anti-?patterns?|red flags?|mistakes?|incorrect)\b", re.I)
 
 
@@ -85,7 +86,8 @@ class Passage:
         shown_as_bad = _BAD_EXAMPLE.search(self.text[:40]) or (
             self.block.kind == "code" and _BAD_EXAMPLE.search(heading)
         )
-        return bool(self.block.kind == "heading" or _ASIDE_HEADING.match(heading) or "](" in self.text or shown_as_bad)
+        points_on = "](" in self.text or _POINTER.match(self.text)
+        return bool(self.block.kind == "heading" or _ASIDE_HEADING.match(heading) or points_on or shown_as_bad)
 
     @cached_property
     def is_sample(self) -> bool:

@@ -13,10 +13,10 @@ from tilecurate.model.lift import Series
 from tilecurate.model.patch import Cause
 from tilecurate.model.settings import Kind
 
-SALVAGEABLE = 0.3
+SALVAGEABLE = 1 / 3
 """The chance of a leak or generic criteria from which a scenario is not called universal competence.
 
-It is below one half because a wrong retirement costs more than a needless fix.
+A wrong retirement is taken to cost twice what a needless fix does.
 """
 SURE = 0.75
 """What a cause needs where the tile already helps, or where nothing was measured."""

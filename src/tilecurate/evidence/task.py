@@ -16,8 +16,10 @@ Part = Literal["title", "situation", "deliverable", "annotation", "agent-notes"]
 
 _DELIVERABLE = re.compile(r"output|deliver|submi|expected|produce|constraint|acceptance", re.I)
 _AGENT_NOTES = re.compile(r"(?:^|/)(?:claude|agents|gemini)\.md$", re.I)
-_COMMENT = re.compile(r"(?:^|\s)(?:#(?![!#{\[])|//+|--(?= )|<!--|/\*+)[ \t]*(?=\w)")
-_MARKDOWN_COMMENT = re.compile(r"<!--[ \t]*")
+# A writer's aside can follow any kind of input: an arrow, or a remark in square brackets at the end of a line.
+_ASIDE = r"(?:\s\s<-+|←|(?:^|\s)\[(?=[a-zA-Z][^\[\]\"']{15,200}\]$))"
+_COMMENT = re.compile(rf"(?:(?:^|\s)(?:#(?![!#{{\[])|//+|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)")
+_MARKDOWN_COMMENT = re.compile(rf"(?:<!--|{_ASIDE})[ \t]*")
 _BOILERPLATE = re.compile(r"extract (?:th|them)|the following (?:\w+ )?files? (?:is|are) provided", re.I)
 
 
@@ -46,6 +48,9 @@ class Task:
             self._read_fixture(PlainField(source))
         self.inputs: Terms = words(" ".join(self._inputs))
         """What the embedded files and fixtures hold, apart from their comments."""
+        shown = (each for each in self.blocks if each.file == "" and _DELIVERABLE.search(" ".join(each.headings[1:])))
+        self.samples: Terms = words(" ".join(field.text[each.start : each.end] for each in shown))
+        """What the code in the output specification holds."""
         self.uses = Counter(chain(*[statement.terms for statement in self.statements]))
         self.prose: Terms = set(self.uses)
         self.terms = self.prose | self.inputs if self.inputs else self.prose

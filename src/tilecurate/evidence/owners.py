@@ -131,6 +131,7 @@ def no_occasion_signs(case: Case, demand: Demand) -> Signs:
         "it stands apart from the other criteria": _apartness(case, demand),
         "it is a plain instruction": fsum(each.force for each in demand.passages[:2]) / 2 + passage.force,
         "it is in the skill or a rule": passage.document.role in ("skill", "rule"),
+        "it is hedged": "~soft" in passage.cues and "~must" not in passage.cues,
         "it is only a sample": passage.block.kind == "code",
         "the tile spells it out": min(4, demand.grounding * demand.mass),
     }

@@ -18,8 +18,8 @@ from tilecurate.text.source import Edit, Splice
 _MOST_REPLACED = 2
 _LEAST_ODDS = (-0.5, 0.5)
 """For the first replacement and for a second. Below the first, most passages are beside the point."""
-_GOOD_FIT = 1.5
-_SURE_ENOUGH_TO_REPLACE = 0.6
+_LEAST_FIT = (0.5, 2.0)
+_SURE_ENOUGH_TO_REPLACE = 0.7
 _SURE_ENOUGH_TO_DROP = 0.7
 
 
@@ -36,11 +36,13 @@ def grade_the_specifics(reading: Reading) -> Patch:
         is_short = case.index.is_short(prescription.passage.document)
         worded = as_criterion(prescription.passage, is_short) if prescription.has_occasion else None
         is_likely = prescription.odds >= _LEAST_ODDS[bool(replacements)] or (is_short and not replacements)
-        if not worded or not is_likely or len(replacements) == most:
+        # Reading cannot tell whether a rule's condition holds here.
+        is_conditional = "~if" in prescription.passage.cues and not (is_short or prescription.odds >= 1)
+        if not worded or not is_likely or is_conditional or len(replacements) == most:
             continue
         target = max(free, key=lambda demand: _fit(demand, prescription.passage, case))
         # One replacement is the fix. Another has to earn its place: a criterion is lost for it.
-        if replacements and _fit(target, prescription.passage, case) < _GOOD_FIT:
+        if _fit(target, prescription.passage, case) < _LEAST_FIT[bool(replacements)]:
             continue
         with suppress(Unwritable):
             soundness.check_criterion(case, Criterion(*worded))
@@ -62,9 +64,9 @@ def _fit(demand: Demand, passage: Passage, case: Case) -> float:
     """The vague version of the same point is the one to replace; failing that, the one that says least."""
     related = case.index.mass(demand.terms & (passage.terms | passage.heading_terms))
     heaviest = max(each.criterion.weight for each in case.demands)
-    specific = bool((demand.literals & demand.taught) - case.task.terms) or demand.criterion.prohibition
+    specific = bool((demand.literals & demand.taught) - case.task.terms) or demand.forbids
     is_the_job = case.index.mass(demand.terms & case.task.terms) / demand.mass  # what the task itself asks for
-    return min(related, 2) + demand.vague + demand.criterion.weight / heaviest - is_the_job - 3 * specific
+    return min(related, 2) + 1.5 * demand.vague + 0.5 * demand.criterion.weight / heaviest - is_the_job - 3 * specific
 
 
 def replace_criteria(case: Case, replacements: dict[Criterion, tuple[str, str]]) -> Patch:

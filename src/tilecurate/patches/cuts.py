@@ -7,9 +7,12 @@ from tilecurate.evidence.leaks import Suspect
 from tilecurate.evidence.passages import is_imperative
 from tilecurate.evidence.reading import Reading
 from tilecurate.evidence.task import Statement
+from tilecurate.model.patch import Unwritable
 from tilecurate.patches import soundness
 from tilecurate.patches.clauses import shortened
 from tilecurate.patches.prose import Draft
+from tilecurate.templating import say
+from tilecurate.text.display import one_line
 from tilecurate.text.markdown import Block
 from tilecurate.text.terms import Terms, literals, words
 
@@ -19,7 +22,7 @@ _THE_REQUEST = re.compile(
 _LEANS_ON_THE_LAST = re.compile(
     r"\W*(?:this (?:is|was|means|way|keeps|makes)|that|these (?:are|must|should)|those|its?|they|them|s?he"
     r"|otherwise|then|likewise|do (?:the same|likewise)|instead(?=,)|so|but|and|both|also"
-    r"|each of (?:them|these|those))\b",
+    r"|each of (?:them|these|those)|(?:\w+ ){1,4}them)\b",
     re.I,
 )
 _ENUMERATES = re.compile(r"\W*(?:first|second|third|finally)\b,", re.I)
@@ -51,7 +54,18 @@ class Cutter:
         for suspect in leaks:
             if self._cut(suspect):
                 self._cut_the_run(suspect.statement)
+        for suspect in leaks:
+            self._refuse_half_a_list(suspect.statement)
         return self.draft.result()
+
+    def _refuse_half_a_list(self, statement: Statement) -> None:
+        """The rest of a recipe still gives its answer, and which items are honest takes judgement."""
+        siblings = self.draft.siblings(statement.block) if statement.block.kind == "item" else []
+        left = (each for block in siblings for each in self.in_block.get(block, []) if each not in self.touched)
+        if statement in self.gone and (
+            hint := next((each for each in left if self._suspicion(each) >= _PART_OF_A_RUN), None)
+        ):
+            raise Unwritable(say("patch.still_leaks", quote=one_line(hint.text, 110)))
 
     def _suspicion(self, statement: Statement) -> float:
         return self.suspects[statement].probability if statement in self.suspects else 0
@@ -60,10 +74,8 @@ class Cutter:
         """A recipe or a pasted answer key goes whole: what was left would be a stump, and hint as much."""
         group = self.draft.siblings(block) if block.kind == "item" else [block]
         members = [each for inner in group for each in self.in_block.get(inner, [])]
-        if (
-            2 * sum(self._suspicion(each) >= _PART_OF_A_LIST for each in members) >= len(members)
-            or block.kind == "quote"
-        ):
+        hints = sum(self._suspicion(each) >= _PART_OF_A_LIST for each in members)
+        if hints >= 0.7 * len(members) or block.kind == "quote":
             whole = [dependant for each in members for dependant in self._with_dependants(each)]
             if not any(self._is_needed(each, whole) for each in whole):
                 self._delete(whole)

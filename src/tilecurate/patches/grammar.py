@@ -20,7 +20,9 @@ _ONLY_REMARKS = re.compile(
     r"\b(?:examples?|expected|caveat|note|why|distinction|symptom|cause|risk|failure|problem)\b", re.I
 )
 _NEEDS_ITS_CONTEXT = re.compile(
-    r"^\w+ (?:it|them|one)\b|\b(?:for each|each one|both|beneficial|appropriate|needed)(?:[:.,]|$)| instead\.?$", re.I
+    r"^\w+ (?:it|them|one)\b|\bwhere it\b"
+    r"|\b(?:for each|each one|both|beneficial|appropriate|needed)(?:[:.,]|$)| instead\.?$",
+    re.I,
 )
 _LEAVES_NO_TRACE = re.compile(r"\b(?:before|after) (?:implement|writing|starting|proceeding|continuing|any code)", re.I)
 _BLANK = re.compile(r"<[A-Za-z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}")
@@ -62,6 +64,8 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
     `all_rules` is for a skill so short that it holds nothing else.
     """
     label, text = plain(passage)
+    if passage.block.kind == "row" and not is_imperative(text):  # a cell means little without its column's title
+        return None
     if passage.block.kind == "heading" or passage.is_sample or passage.aside or passage.is_procedure:
         return None
     first, *rest = (text[start:end] for start, end in sentences(text, 0, len(text)))
@@ -91,7 +95,10 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
     # With a second verb to conjugate, the tile's own words are safer than ours.
     if not label and all(_commands(part) and _second_verb(part) is None and " you " not in part for part in parts):
         return name, " ".join(map(_third_person, parts))
-    return name, say("patch.follows_the_rule", rule=" — ".join(filter(None, (label, " ".join(parts)))))
+    rule = ": ".join(filter(None, (label, " ".join(parts))))
+    return name, say("patch.follows_the_rule", rule=rule) if _commands(first) and not label else rule[0].upper() + rule[
+        1:
+    ]
 
 
 def _stands_alone(sentence: str) -> bool:

@@ -59,7 +59,7 @@ def _is_firm(sentence: str) -> bool:
 
 def from_passage(passage: Passage, demand: Demand) -> str | None:
     """The one sentence of it that bears on the criterion."""
-    if passage.is_sample or passage.block.kind == "heading":
+    if passage.is_sample or passage.block.kind in ("heading", "row"):
         return None
     label, text = plain(passage)
     parts = (

@@ -57,16 +57,24 @@ def insert_instruction(case: Case, home: Document, about: Passage, instruction: 
         found = 3 * graded[id(passage.section)] / len(case.demands)
         return near + found + 0.4 * is_listed + 0.4 * (is_listed and passage.under_rules) - 4 * passage.is_misplaced
 
+    def is_its_place(passage: Passage) -> bool:
+        """A section on the same subject, a list of general rules, or the whole of a short skill."""
+        own_heading = words("".join(passage.block.headings[-1:]))
+        lists_rules = passage.block.kind == "item" and _LISTS_RULES.search("".join(passage.block.headings[-1:]))
+        is_graded = passage.block.kind == "item" and 2 * graded[id(passage.section)] >= len(case.demands) - 1
+        on_subject = mass(own_heading & subject) >= 0.4 * mass(own_heading)
+        return bool(len(passage.block.headings) < 2 or lists_rules or is_graded or on_subject)
+
     every, tried = blocks(source.text), set[tuple[str, ...]]()
     for neighbour in sorted(case.index.of_document[home], key=fitness, reverse=True):
-        if neighbour.block.headings in tried:
+        if neighbour.block.headings in tried or not is_its_place(neighbour):
             continue
         tried.add(neighbour.block.headings)
         inside = [block for block in every if block.headings == neighbour.block.headings]
         for offset, text in _openings(source.text, inside, neighbour.start, instruction):
             if placements.claim(source, offset, text):
                 return Edit(source, Splice(offset, offset, text))
-    raise Unwritable(say("patch.no_room", path=source.path))
+    raise Unwritable(say("patch.no_room", path=source.path, instruction=instruction))
 
 
 def _openings(text: str, inside: list[Block], near: int, instruction: str) -> list[tuple[int, str]]:

@@ -6,7 +6,7 @@ from tilecurate.text.markdown import Block, blocks, sentences
 from tilecurate.text.source import Splice, spliced
 
 _NUMBER = re.compile(r"([ \t]*)(\d+)[.)]")
-_COUNTS_ITEMS = re.compile(r"\b(?:two|three|four|five|six|seven|both|\d+) (?:\w+ )?\w+s\b[^.]*:\W*$", re.I)
+_COUNTS_ITEMS = re.compile(r"\b(?:two|three|four|five|six|seven|both|\d+) (?:\w+ )?\w+s\b[^.]*[:.]\W*$", re.I)
 _INTRODUCES = re.compile(
     r"(?:,? (?:that|which) (?:should |must |will )?\w+(?: \w+){0,3}|,? \w+ing(?: \w+){0,3}"
     r"|,? with(?: \w+){0,3}|,? as follows):$"

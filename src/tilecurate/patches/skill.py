@@ -81,7 +81,11 @@ def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edi
 
 def _says_so(passage: Passage, instruction: str, origin: Passage, case: Case) -> bool:
     """Whether the instruction would only repeat it."""
-    if passage.is_sample or "~soft" in passage.cues or (passage is origin and not passage.under_rules):
+    if (
+        passage.is_sample
+        or "~soft" in passage.cues
+        or (passage is origin and instruction.rstrip(".") not in passage.text)
+    ):
         return False
     said = words(instruction)
     enough = 0.4 if literals(said) and literals(said) <= passage.terms else 0.65

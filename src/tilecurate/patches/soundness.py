@@ -13,11 +13,12 @@ from tilecurate.templating import say
 from tilecurate.text.display import listed, one_line
 from tilecurate.text.fields import PlainField
 from tilecurate.text.source import Source
-from tilecurate.text.terms import Terms, literals
+from tilecurate.text.terms import Terms, literals, words
 
 FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?![.(]\w|\()")
 _PLACEHOLDER = re.compile(r"\b(?:TODO|TBD|FIXME)\b|<(?:insert|fill|your)\b|\[(?:insert|fill)\b", re.I)
 _POINTS_BACK = re.compile(r"\b(?:each|all|any|both) of (?:these|those|them|the above)\b|\bthe above\b", re.I)
+_RULES_OUT = re.compile(r"\b(?:not|no|without|outside) (?:\w+ ){0,3}\w+|(?:\w+,? ){1,8}(?:is|are) out of scope", re.I)
 _LEAST_KEPT = 0.35
 
 
@@ -100,11 +101,19 @@ def check_from_tile(case: Case, criterion: Criterion) -> Demand:
     return demand
 
 
+def _ruled_out(case: Case) -> Terms:
+    """The rarer things that the task says are not wanted here."""
+    said = words(" ".join(" ".join(_RULES_OUT.findall(each.text[:1000])) for each in case.task.statements))
+    return {term for term in said if case.index.rarity[term] >= 0.3}
+
+
 def check_criterion(case: Case, criterion: Criterion) -> None:
     """It comes from the tile, and the task does not already give it away."""
     demand, alone = check_from_tile(case, criterion), _alone(case, criterion)
     unprompted = case.index.mass(demand.taught - case.task.terms) / case.index.mass(demand.taught)
-    if unprompted < 0.3 or (
-        unprompted < 0.55 and leaks.leak_score(alone, leaks.suspects(alone), alone.demands) >= 0.75
+    if demand.taught & _ruled_out(case) & demand.named:
+        raise Unwritable(say("patch.ruled_out", name=one_line(criterion.name, 60)))
+    if unprompted < 0.45 or (
+        unprompted < 0.65 and leaks.leak_score(alone, leaks.suspects(alone), alone.demands) >= 0.75
     ):
         raise Unwritable(say("patch.would_leak", name=one_line(criterion.name, 60)))

@@ -185,6 +185,12 @@ def test_owners_are_listed_for_a_healthy_scenario_too(cli, make_tile):
     assert (verdict["action"], verdict["fixes"][0]["owner"]) == ("keep", "skill")
 
 
+@pytest.mark.parametrize(("runs", "is_shown"), [(1, False), (2, True)])
+def test_a_kept_scenario_names_a_criterion_that_fails_run_after_run(cli, make_tile, runs, is_shown):
+    tile = make_tile(BURIED).scores(BURIED, [0] * runs, [[100, 100, 0]] * runs)
+    assert ("Loses 40 on 'Quarantines the build': fix the skill" in cli("triage", tile).out) == is_shown
+
+
 def test_check_fails_unless_everything_is_kept(cli, make_tile):
     tile = make_tile(HEALTHY).scores(HEALTHY, [0], [100])
     assert "no curation needed" in cli("triage", tile, "--check").out

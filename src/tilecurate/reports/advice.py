@@ -34,7 +34,7 @@ def groups(report: TriageReport) -> list[Group]:
     """The scenarios worth a paragraph. Those with one reason and no evidence of their own share one."""
     found: dict[object, Group] = {}
     for each in report["scenarios"]:
-        if each["rule"] in ("healthy", "weak", "clean") and not each["notes"]:
+        if each["rule"] in ("healthy", "weak", "clean") and not (each["notes"] or _keeps_failing(each)):
             continue
         own = each["evidence"] or each["notes"] or each["patch"] or each["fixes"]
         runs = runs_needed(each)
@@ -42,6 +42,13 @@ def groups(report: TriageReport) -> list[Group]:
             each["name"]
         )
     return list(found.values())
+
+
+def _keeps_failing(scenario: ScenarioData) -> bool:
+    """Whether repeated runs with the tile mostly fail some criterion. A healthy lift would hide that."""
+    is_repeated = bool(scenario["lift"] and scenario["lift"]["runs"]["with_context"] > 1)
+    earned = (each["with_context"] for each in scenario["criteria"])
+    return is_repeated and any(share is not None and share < 50 for share in earned)
 
 
 def runs_needed(scenario: ScenarioData) -> str:

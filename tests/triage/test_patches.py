@@ -68,6 +68,28 @@ def test_a_generic_criterion_gives_way_to_the_tiles_rule_and_the_weight_stays(cl
     assert cli.triage(tile).only["rule"] == "stale"
 
 
+@pytest.mark.parametrize(
+    ("rules", "graded"),
+    [
+        (
+            "Print menus on A5 card. Prices are in whole euros, as in `12`. Never list more than 9 dishes.",
+            "Prices are in whole euros, as in `12`.",
+        ),
+        (
+            "- Wine list: price each bottle with `by_glass`.\n- Round prices to `0.50` and put them after the dish.",
+            "Rounds prices to `0.50` and puts them after the dish.",
+        ),
+    ],
+)
+def test_the_rule_that_replaces_a_criterion_is_its_counterpart_and_applies_here(cli, make_tile, rules, graded):
+    tile = make_tile()
+    tile.write("skills/menu/SKILL.md", f"---\nname: menu\ndescription: Write a restaurant menu.\n---\n\n{rules}\n")
+    criteria = [("Readable", "The text is easy to read.", 50), ("Priced", "Prices are shown in some sensible way.", 50)]
+    tile.scenario("lunch", "Write a lunch menu for our restaurant, with prices.", criteria).flat("lunch")
+    merged(cli, tile)
+    assert [each["description"] for each in tile.criteria("lunch")] == [criteria[0][1], graded]
+
+
 def test_an_unprescribed_criterion_is_dropped_and_its_weight_shared_out(cli, make_tile):
     tile = make_tile(BURIED)
     kept = [
@@ -84,6 +106,14 @@ def test_a_buried_rule_becomes_an_instruction_where_the_agent_needs_it(cli, make
     tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3)
     merged(cli, tile)
     assert "with the release id.\n- After a rollback, pin the bad build with" in tile.read("skills/deploy/SKILL.md")
+
+
+def test_an_instruction_never_joins_a_list_of_something_else(cli, make_tile):
+    tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3)
+    conditions = "A build is bad when both hold:\n\n- The rollback was for that build.\n- Nobody has patched it.\n"
+    tile.edit("skills/deploy/SKILL.md", "## Rolling back\n", f"## Rolling back\n\n{conditions}\nThen undo it.\n")
+    assert merged(cli, tile)["branch"]
+    assert f"{conditions}\nThen undo it." in tile.read("skills/deploy/SKILL.md")
 
 
 def test_a_soft_rule_is_made_firm_where_it_stands(cli, make_tile):

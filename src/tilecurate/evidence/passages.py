@@ -93,7 +93,13 @@ class Passage:
     def is_sample(self) -> bool:
         """Code. Some authors also set their firmest rules in a fence."""
         is_rule = self.cues & {"~must", "~not"} and not _CODE_PUNCTUATION.search(self.text) and self.text[0].isalnum()
-        return self.block.kind == "code" and not is_rule
+        is_indented = self.block.kind == "paragraph" and self.block.start - self.block.line_start >= 4
+        return (self.block.kind == "code" or (is_indented and self.follows_a_colon)) and not is_rule
+
+    @property
+    def follows_a_colon(self) -> bool:
+        start = self.block.line_start
+        return self.document.source.text[max(start - 20, 0) : start].rstrip().endswith(":")
 
     @cached_property
     def shouts(self) -> bool:

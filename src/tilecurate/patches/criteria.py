@@ -3,23 +3,22 @@
 import re
 from contextlib import suppress
 
-from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.demands import Case
 from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.reading import Reading
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.model.tile import Criterion
 from tilecurate.patches import soundness
-from tilecurate.patches.grammar import as_criterion, is_prohibition
+from tilecurate.patches.pairing import pairs
 from tilecurate.templating import say
 from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
 
 _MOST_REPLACED = 2
-_LEAST_ODDS = (-0.5, 0.5)
-"""For the first replacement and for a second. Below the first, most passages are beside the point."""
-_LEAST_FIT = (0.5, 2.0)
 _SURE_ENOUGH_TO_REPLACE = 0.7
+_SURE_WITHOUT_A_LITERAL = 0.8
+"""A rule that names no code or figure may be as generic as the criterion."""
 _SURE_ENOUGH_TO_DROP = 0.7
 
 
@@ -27,27 +26,23 @@ def grade_the_specifics(reading: Reading) -> Patch:
     case, free = reading.case, [demand for demand in reading.passed if _can_be_reworded(demand.criterion)]
     if not free:
         raise Unwritable(say("patch.criteria_elsewhere"))
-    if (reading.confidence("generic-criteria") or 1) < _SURE_ENOUGH_TO_REPLACE:
+    confidence = reading.confidence("generic-criteria") or 1
+    if confidence < _SURE_ENOUGH_TO_REPLACE:
         raise Unwritable(say("patch.unsure_generic"))
     most = min(_MOST_REPLACED, max(1, len(case.demands) // 2), len(free))
     replacements: dict[Criterion, tuple[str, str]] = {}
-    # An empty answer passes a prohibition, so those come last.
-    for prescription in sorted(reading.prescriptions[:4], key=lambda each: is_prohibition(each.passage)):
-        is_short = case.index.is_short(prescription.passage.document)
-        worded = as_criterion(prescription.passage, is_short) if prescription.has_occasion else None
-        is_likely = prescription.odds >= _LEAST_ODDS[bool(replacements)] or (is_short and not replacements)
-        # Reading cannot tell whether a rule's condition holds here.
-        is_conditional = "~if" in prescription.passage.cues and not (is_short or prescription.odds >= 1)
-        if not worded or not is_likely or is_conditional or len(replacements) == most:
-            continue
-        target = max(free, key=lambda demand: _fit(demand, prescription.passage, case))
+    graded = set[Passage]()
+    for pair in pairs(case, reading.prescriptions, free):
+        is_taken = pair.rule in graded or pair.target.criterion in replacements
         # One replacement is the fix. Another has to earn its place: a criterion is lost for it.
-        if _fit(target, prescription.passage, case) < _LEAST_FIT[bool(replacements)]:
+        if is_taken or len(replacements) == most or (replacements and not pair.is_counterpart):
+            continue
+        graded.add(pair.rule)
+        if confidence < _SURE_WITHOUT_A_LITERAL and not (pair.rule.literals or "`" in pair.text):
             continue
         with suppress(Unwritable):
-            soundness.check_criterion(case, Criterion(*worded))
-            free.remove(target)
-            replacements[target.criterion] = worded
+            soundness.check_criterion(case, Criterion(pair.name, pair.text))
+            replacements[pair.target.criterion] = pair.name, pair.text
     if not replacements:
         quote = one_line(reading.prescriptions[0].passage.text, 110) if reading.prescriptions else ""
         raise Unwritable(say("patch.not_gradable", quote=quote))
@@ -58,15 +53,6 @@ def _can_be_reworded(criterion: Criterion) -> bool:
     return bool(
         criterion.editable and criterion.prose and criterion.weight and (criterion.own_file or not criterion.check)
     )
-
-
-def _fit(demand: Demand, passage: Passage, case: Case) -> float:
-    """The vague version of the same point is the one to replace; failing that, the one that says least."""
-    related = case.index.mass(demand.terms & (passage.terms | passage.heading_terms))
-    heaviest = max(each.criterion.weight for each in case.demands)
-    specific = bool((demand.literals & demand.taught) - case.task.terms) or demand.forbids
-    is_the_job = case.index.mass(demand.terms & case.task.terms) / demand.mass  # what the task itself asks for
-    return min(related, 2) + 1.5 * demand.vague + 0.5 * demand.criterion.weight / heaviest - is_the_job - 3 * specific
 
 
 def replace_criteria(case: Case, replacements: dict[Criterion, tuple[str, str]]) -> Patch:

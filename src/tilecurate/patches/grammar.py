@@ -9,7 +9,9 @@ from tilecurate.text.source import squash
 
 _LINK = re.compile(r"\[([^\]]{1,200})\]\([^)]{0,300}\)")
 _LABEL = re.compile(r"\*\*([^*]{2,60}?)(?::\*\*|\*\*:|\*\* [—–-]|\.\*\*(?= ))\s*")
-_CONDITION = re.compile(r"(?:if|when|whenever|for|before|after|on|in)\b(?:[^,`(]|`[^`]*`|\([^)]*\)){3,90}, ", re.I)
+_CONDITION = re.compile(
+    r"(?:if|when|whenever|for|before|after|on|in|inside|to)\b(?:[^,`(]|`[^`]*`|\([^)]*\)){3,90}, ", re.I
+)
 POINTS_ELSEWHERE = re.compile(
     r"^(?:this|these|that|those|it|they|then|otherwise|see|also|here)\b"
     r"|\b(?:(?:see|shown|listed|described|table|list) (?:above|below)"
@@ -25,20 +27,28 @@ _NEEDS_ITS_CONTEXT = re.compile(
     re.I,
 )
 _LEAVES_NO_TRACE = re.compile(r"\b(?:before|after) (?:implement|writing|starting|proceeding|continuing|any code)", re.I)
-_BLANK = re.compile(r"<[A-Za-z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}")
+_BLANK = re.compile(r"<[A-Z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}")
 _ONLY_SUGGESTS = re.compile(r"\b(?:good|fine|okay|acceptable|possible|common|available)\b", re.I)
 _STATES_A_RULE = re.compile(r"\b(?:must|always|never|only|required?|requires|exactly|every|each|should|shall)\b", re.I)
 _SAYS_MUST = re.compile(r"\b(?:must|required|should|shall)\b", re.I)
 _AFTER_A_JOINT = re.compile(r"(?:\b(?:and|or|then)|[;:,—]) (?:always |only )?(?!never `|never an? )(?=([a-z']+))")
 # No list of verbs is complete: "and bake for 15 minutes" is known by what follows the word.
 _UNLISTED_VERB = re.compile(
-    r",? (?:and|then) (?![a-z]*(?:s|ed|ing|ly) )[a-z]{3,} (?:the|an?|it|them|its|all|each|every|any|up|out|for \d)"
+    r",? (?:and|then) (?![a-z]*(?:s|ed|ing|ly) )(?P<verb>[a-z]{3,})"
+    r" (?:the|an?|it|them|its|all|each|every|any|up|out|for \d)"
 )
 _DANGLING = re.compile(r"(?: (?:a|an|the|to|of|in|on|for|and|or|with|as|at|by|from|never|called|is|are))+$", re.I)
 _BEFORE_A_PHRASE = re.compile(r" (?:to|of|in|on|for|and|or|with|as|at|by|from|after|before|where|via|per|under) ", re.I)
 _NEXT_RULE = re.compile(r"\n\s*(?=[A-Z-]|\d+\.)")
 _CORRECTS = re.compile(r"`[^`]+`.*\b(?:not|never|instead of|rather than) `")
 _END_OF_THE_POINT = re.compile(r" [—–(]|[,;:] |\. |(?<!only) (?:so|because|when|unless|if|that|which|rather|instead) ")
+_FORBIDS = re.compile("do not|never|don't|avoid", re.I)
+_SURELY_A_VERB = re.compile(
+    r"(never (?!use[sd])[a-z]+(?= )|do not|[a-z]+(?= (?:`|(?:the|an?|it|them|its|all|each|every|any)\b)))"
+)
+_BARE_MUST = re.compile(r"(?:^|(?<=\. ))MUST (NOT )?(?=[a-z])")
+_SAYS_WHAT_INSTEAD = re.compile(r"[—;.] (?:\w+ ){0,4}(?:use|must|pass|instead)\b", re.I)
+_BOLD = re.compile(r"(`[^`]*`)|\*\*")
 _LONGEST_NAME = 55
 
 
@@ -54,8 +64,8 @@ def plain(passage: Passage) -> tuple[str | None, str]:
     # In bold, "Use the pool" is the rule itself, but "Import paths" and "Save the file." only head one.
     heads_a_command = label and label[0].rstrip().endswith(".**") and is_imperative(rest)
     if label and (heads_a_command or not (is_imperative(label[1]) and (label[1].count(" ") > 1 or "`" in label[1]))):
-        return label[1], rest.replace("**", "")
-    return None, text.replace("**", "")
+        return label[1], _BOLD.sub(r"\1", rest)
+    return None, _BOLD.sub(r"\1", text)
 
 
 def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
@@ -64,6 +74,7 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
     `all_rules` is for a skill so short that it holds nothing else.
     """
     label, text = plain(passage)
+    text = _BARE_MUST.sub(lambda must: "Never " if must[1] else "Always ", text)
     if passage.block.kind == "row" and not is_imperative(text):  # a cell means little without its column's title
         return None
     if passage.block.kind == "heading" or passage.is_sample or passage.aside or passage.is_procedure:
@@ -82,23 +93,37 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
         return None
     if is_prohibition(passage) and not passage.literals and len(first.split()) < 9:
         return None  # an empty answer would pass it
-    if not _commands(first) and not _states_a_rule(passage, first, all_rules):
+    if not _commands(first) and (" you " in first or not _states_a_rule(passage, first, all_rules)):
         return None
     label = None if _commands(first) and (passage.is_misplaced or passage.block.kind != "row") else label
     if _commands(first):
-        name = _name(_third_person(first[: _second_verb(first)]))
+        name = _name(_third_person(_first_command(first)))
     else:
         # A label of one word, or one that only numbers the rule, does not say what is graded.
         is_telling = label and " " in label and not re.search(r"\b(?:\d\w*|[A-Z])\b", label)
         name = _name(label if label and is_telling else first)
         name = name if " " in name or not label else _name(f"{label} {first}")
-    # With a second verb to conjugate, the tile's own words are safer than ours.
-    if not label and all(_commands(part) and _second_verb(part) is None and " you " not in part for part in parts):
-        return name, " ".join(map(_third_person, parts))
-    rule = ": ".join(filter(None, (label, " ".join(parts))))
-    return name, say("patch.follows_the_rule", rule=rule) if _commands(first) and not label else rule[0].upper() + rule[
-        1:
-    ]
+    restated = [_as_a_statement(part) for part in parts]
+    rule = " ".join(parts if None in restated or not _commands(first) else filter(None, restated))
+    if label:
+        return name, f"{label[0].upper()}{label[1:]}: {rule[0].lower() if _commands(first) else rule[0]}{rule[1:]}"
+    if None in restated and _commands(first):
+        return name, say("patch.follows_the_rule", rule=rule)
+    return name, rule[0].upper() + rule[1:]
+
+
+def _as_a_statement(sentence: str) -> str | None:
+    """A command in the third person. None where a word might be a noun: the tile's own words are safer then."""
+    if not _commands(sentence):
+        return sentence
+    if " you " in sentence or any(not is_imperative(each["verb"]) for each in _UNLISTED_VERB.finditer(sentence)):
+        return None
+    for joint in reversed(_further_verbs(sentence)):
+        verb = _SURELY_A_VERB.match(sentence, joint.end())
+        if not verb or (_FORBIDS.match(sentence) and joint[0].startswith(("or", ","))):
+            return None
+        sentence = sentence[: verb.start()] + _conjugated(verb[1].lower()) + sentence[verb.end(1) :]
+    return _third_person(sentence)
 
 
 def _stands_alone(sentence: str) -> bool:
@@ -106,16 +131,22 @@ def _stands_alone(sentence: str) -> bool:
     return not (asks or sentence.endswith(":") or POINTS_ELSEWHERE.search(sentence))
 
 
-def _second_verb(sentence: str) -> int | None:
-    """Where a command goes on to another."""
+def _further_verbs(sentence: str) -> list[re.Match[str]]:
+    """The joints at which a command goes on to another, outside code."""
     condition = _CONDITION.match(sentence)
-    start = condition.end() if condition else 0
-    joints = [joint for joint in _AFTER_A_JOINT.finditer(sentence, start) if is_imperative(joint[1])]
-    return min((found.start() for found in (*joints, *_UNLISTED_VERB.finditer(sentence, start))), default=None)
+    joints = _AFTER_A_JOINT.finditer(sentence, condition.end() if condition else 0)
+    return [each for each in joints if is_imperative(each[1]) and _is_unquoted(sentence, each.start())]
+
+
+def _first_command(sentence: str) -> str:
+    joints = (*_further_verbs(sentence), *_UNLISTED_VERB.finditer(sentence))
+    return sentence[: min((joint.start() for joint in joints), default=None)]
 
 
 def is_prohibition(passage: Passage) -> bool:
-    return re.match("(?i)do not|never|don't|avoid", plain(passage)[1]) is not None
+    """An empty answer passes one, unless it goes on to say what to do instead."""
+    text = plain(passage)[1]
+    return bool(_FORBIDS.match(text)) and not _SAYS_WHAT_INSTEAD.search(text)
 
 
 def _states_a_rule(passage: Passage, sentence: str, all_rules: bool) -> bool:
@@ -165,6 +196,10 @@ def _conjugated(verb: str) -> str:
     return {"have": "has", "be": "is"}.get(verb, f"{verb}s")
 
 
+def _is_unquoted(text: str, at: int) -> bool:
+    return text.count("`", 0, at) % 2 == 0 and text.count('"', 0, at) % 2 == 0
+
+
 def _name(text: str) -> str:
     """The main clause, shortened by whole phrases."""
     condition = _CONDITION.match(text)
@@ -172,7 +207,7 @@ def _name(text: str) -> str:
     main = re.sub(r"`([^`(]*)\([^`]*`", r"\1()", main)  # a call's arguments would split it
     main = re.sub(r" \([^()]*\)", "", main)
     joints = (joint.start() for joint in _END_OF_THE_POINT.finditer(main))
-    ends = [at for at in joints if main.count(" ", 0, at) >= 2 and main.count("`", 0, at) % 2 == 0]
+    ends = [at for at in joints if main.count(" ", 0, at) >= 2 and _is_unquoted(main, at)]
     name = main[: ends[0] if ends else None].replace("`", "").rstrip(".,: ")
     for phrase in reversed(list(_BEFORE_A_PHRASE.finditer(name))):
         is_its_point = "`" in main[phrase.start() :] and "`" not in main[: phrase.start()]

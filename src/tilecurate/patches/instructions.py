@@ -20,7 +20,7 @@ _HEDGE = re.compile(
     re.I,
 )
 _SOFT_TAIL = re.compile(
-    r",? (?:if|where|when) (?:possible|you can|you like|you want|convenient|practical)\b"
+    r",? (?:if|where|when) (?:possible|you can|you like|you think of it|you remember|you want|convenient|practical)\b"
     r"| \(optional\)| recommended(?=\))",
     re.I,
 )
@@ -33,7 +33,9 @@ _OF_THE_ANSWER = re.compile(
     r"|^the (?:response|agent|answer|submi|two|three|four)",
     re.I,
 )
-_FOR_THE_JUDGE = re.compile(r"\s*\((?:e\.g\.|or |not |exact |case-)(?:[^()]|\([^()]*\))*\)| — .*|\. [A-Z].*|\.$", re.S)
+_FOR_THE_JUDGE = re.compile(
+    r"\s*\((?:e\.g\.|or |any |not |exact |case-)(?:[^()]|\([^()]*\))*\)| — .*|\. [A-Z].*|\.$", re.S
+)
 
 
 def hardened(sentence: str) -> str | None:

@@ -1,20 +1,25 @@
 """Where in a skill a new instruction goes: beside what it is about, in that place's own style."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import takewhile
+from operator import itemgetter
 
 from tilecurate.evidence.demands import Case
-from tilecurate.evidence.passages import Passage
+from tilecurate.evidence.passages import Passage, is_imperative
 from tilecurate.model.patch import Unwritable
 from tilecurate.model.tile import Document
 from tilecurate.templating import say
 from tilecurate.text.markdown import Block, blocks
 from tilecurate.text.source import Edit, Source, Splice, squash
-from tilecurate.text.terms import words
+from tilecurate.text.terms import terms, words
 
 _BULLET = re.compile(r"[-*+] (?!\[)")
 _NUMBERED = re.compile(r"(\d+)([.)]) ")
-_LISTS_RULES = re.compile("rule|principle|constraint|convention", re.I)
+# "Ownership rule" is one rule, and "Rules" a list of them.
+_LISTS_RULES = re.compile("rules|principles|constraints|conventions|requirements|guardrails|guidelines", re.I)
+_LISTS_STEPS = re.compile("step|flow|process|procedure|phase|how to|quick ?start|instructions", re.I)
+_POINTER = re.compile(r" ?[(;] ?see `[^`]*`\)")
 _POINTS_ON = re.compile(r"\]\(|\.md\b")
 
 
@@ -46,35 +51,52 @@ def home_of(case: Case, passage: Passage) -> Document:
 
 
 def insert_instruction(case: Case, home: Document, about: Passage, instruction: str, placements: Placements) -> Edit:
-    source, instruction, mass = home.source, squash(instruction), case.index.mass
-    subject = words(instruction.partition(" (see `")[0]) | about.terms | words("".join(about.block.headings[-1:]))
-    # The agent already finds the rules behind the scenario's other criteria.
-    graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
-
-    def fitness(passage: Passage) -> float:
-        near = mass(passage.terms & subject) + mass(words("".join(passage.block.headings[-1:])) & subject)
-        is_listed = passage.block.kind == "item"
-        found = 3 * graded[id(passage.section)] / len(case.demands)
-        return near + found + 0.4 * is_listed + 0.4 * (is_listed and passage.under_rules) - 4 * passage.is_misplaced
-
-    def is_its_place(passage: Passage) -> bool:
-        """A section on the same subject, a list of general rules, or the whole of a short skill."""
-        own_heading = words("".join(passage.block.headings[-1:]))
-        lists_rules = passage.block.kind == "item" and _LISTS_RULES.search("".join(passage.block.headings[-1:]))
-        is_graded = passage.block.kind == "item" and 2 * graded[id(passage.section)] >= len(case.demands) - 1
-        on_subject = mass(own_heading & subject) >= 0.4 * mass(own_heading)
-        return bool(len(passage.block.headings) < 2 or lists_rules or is_graded or on_subject)
-
-    every, tried = blocks(source.text), set[tuple[str, ...]]()
-    for neighbour in sorted(case.index.of_document[home], key=fitness, reverse=True):
-        if neighbour.block.headings in tried or not is_its_place(neighbour):
-            continue
-        tried.add(neighbour.block.headings)
+    source, instruction, every = home.source, squash(instruction), blocks(home.source.text)
+    for neighbour in _neighbours(case, home, about, instruction):
         inside = [block for block in every if block.headings == neighbour.block.headings]
         for offset, text in _openings(source.text, inside, neighbour.start, instruction):
             if placements.claim(source, offset, text):
                 return Edit(source, Splice(offset, offset, text))
     raise Unwritable(say("patch.no_room", path=source.path, instruction=instruction))
+
+
+def _neighbours(case: Case, home: Document, about: Passage, instruction: str) -> list[Passage]:
+    """The closest passage of each section that could take the instruction, best section first."""
+    mass, sections = case.index.mass, defaultdict[tuple[str, ...], list[Passage]](list)
+    for passage in case.index.of_document[home]:
+        sections[passage.block.headings].append(passage)
+    said = words(_POINTER.sub("", instruction))
+    subject = said | words("".join(about.block.headings[-1:]))
+    # The agent already finds the rules behind the scenario's other criteria.
+    graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
+    is_undivided, ranked = all(len(headings) < 2 for headings in sections), []
+    for headings, passages in sections.items():
+        first, title = passages[0], words("".join(headings[-1:])) - words("".join(headings[:1]))
+        rules = sum(each.block.kind == "item" and _directs(each) for each in passages)
+        on_subject = mass(title & subject) / (mass(title) or 1)
+        found = graded[id(first.section)] / len(case.demands)
+        is_general = rules >= 2 and _LISTS_RULES.search("".join(headings[-1:]))
+        shows_it = about in passages
+        fits = len(headings) > 1 and (shows_it or on_subject >= 0.5 or is_general or (rules >= 2 and found >= 0.3))
+        is_a_template = first.block.kind == "heading" and first.follows_a_colon  # as in "Output exactly this:"
+        if is_undivided or (fits and not first.is_misplaced and not is_a_template):
+            closest = max(passages, key=lambda each: (each is about, mass(each.terms & said)))
+            shared = min(2, mass(closest.terms & said))
+            ranked.append((2 * on_subject + shared + 3 * found + shows_it + (rules >= 2), closest))
+    return [passage for _, passage in sorted(ranked, key=itemgetter(0), reverse=True)]
+
+
+def _directs(passage: Passage) -> bool:
+    return passage.imperative or bool(passage.cues & {"~must", "~not"})
+
+
+def _takes_a_rule(text: str, inside: list[Block], at: int) -> bool:
+    """False where a lead-in makes this item's list one of something else, such as conditions or contents."""
+    first = next((i for i in range(at, -1, -1) if inside[i].kind != "item"), -1)
+    lead_in = text[inside[first].start : inside[first].end].rstrip("*") if first >= 0 else ""
+    items = [text[each.start : each.end] for each in takewhile(lambda each: each.kind == "item", inside[first + 1 :])]
+    directs = sum(is_imperative(item) or bool(terms(item) & {"~must", "~not"}) for item in items)
+    return not lead_in.endswith(":") or bool(_LISTS_RULES.search(lead_in)) or 2 * directs > len(items)
 
 
 def _openings(text: str, inside: list[Block], near: int, instruction: str) -> list[tuple[int, str]]:
@@ -91,11 +113,15 @@ def _openings(text: str, inside: list[Block], near: int, instruction: str) -> li
         # Not after a closing tag, a sign-off, or an entry in a list of links.
         if body.endswith(">") or (_POINTS_ON.search(body) and (block.kind != "item" or not body[:1].isalpha())):
             continue
+        if body[0].islower() and block.kind == "item" and worded.split()[0].istitle():
+            worded = worded[0].lower() + worded[1:]
+        if block.kind == "item" and not _takes_a_rule(text, inside, at):
+            continue
         if bullet := _BULLET.match(text, block.line_start):
             found.append((not ends_list, block.end, f"\n{bullet[0]}{worded}"))
-        elif number and ends_list and _LISTS_RULES.search("".join(block.headings[-1:])):
+        elif number and ends_list and len(block.headings) > 1 and not _LISTS_STEPS.search(block.headings[-1]):
             found.append((False, block.end, f"\n{int(number[1]) + 1}{number[2]} {worded}"))
-        elif block.kind != "code" and stands_apart and (block.kind != "item" or ends_list):
+        elif block.kind not in ("code", "row") and stands_apart and (block.kind != "item" or ends_list):
             found.append((2 + (block.kind == "heading"), block.end, f"\n\n{instruction.rstrip('.')}."))
     found.sort(key=lambda opening: (opening[0], opening[1] < near, abs(opening[1] - near)))
     return [(offset, new) for _, offset, new in found]

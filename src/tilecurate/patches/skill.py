@@ -76,6 +76,7 @@ def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edi
     if home is not passage.document:
         pointer = os.path.relpath(source.path, os.path.dirname(home.source.path) or ".").replace(os.sep, "/")
         instruction = say("patch.with_pointer", instruction=instruction.rstrip("."), path=pointer)
+        instruction = instruction.replace(") (see `", "; see `")
     return insert_instruction(case, home, passage, instruction, placements)
 
 

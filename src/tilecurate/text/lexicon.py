@@ -125,7 +125,7 @@ split start state stick stop store stub subscribe suffix tag take tell test thro
 wait wrap write
 adjust announce archive audit bake bind bump clamp clean clear collect combine compare compile compute compress consult
 decode deploy derive detect discard encode encrypt enforce enqueue exclude fill finalize gather identify increment
-fix ignore indent
+acknowledge deduplicate deliver fix ignore indent mask multiply paginate preload scale subtract wire
 inform initialize inspect install invoke isolate join measure merge migrate normalise normalize notify pad
 parse persist post prepend prioritize publish pull push rebase recommend redact reduce refer rely reset resolve restart
 restore restrict reuse revert rewrite roll rotate round sanitize scan select serialize ship squash strip submit suggest

@@ -22,11 +22,6 @@ def findings(cli, tile, *options):
     return {(each["id"], each["scenario"]): each for each in report.json["findings"]}
 
 
-def with_criterion(tile, name, text):
-    criteria = [tuple(each.values()) for each in tile.criteria(BURIED)[:2]]
-    return tile.scenario(BURIED, tile.read(f"evals/{BURIED}/task.md"), [*criteria, (name, text, 20)])
-
-
 def test_sound_scenarios_have_no_findings(cli, make_tile):
     assert findings(cli, make_tile(BURIED, UNIVERSAL)) == {}
 
@@ -64,7 +59,7 @@ def test_criteria_that_baseline_is_likely_to_pass(cli, make_tile):
     ],
 )
 def test_a_faulty_criterion_is_reported_at_its_line(cli, make_tile, check, name, text):
-    finding = findings(cli, with_criterion(make_tile(BURIED), name, text))[check, BURIED]
+    finding = findings(cli, make_tile(BURIED).third_criterion(BURIED, name, text, 20))[check, BURIED]
     assert (finding["path"], finding["line"]) == (f"evals/{BURIED}/criteria.json", 16)
 
 

@@ -86,6 +86,11 @@ class Tile(Folder):
         self.write(f"evals/{name}/criteria.json", {"type": "weighted_checklist", "checklist": checklist})
         return self
 
+    def third_criterion(self, scenario, name, description, weight):
+        """In place of all but the scenario's first two."""
+        kept = [tuple(each.values()) for each in self.criteria(scenario)[:2]]
+        return self.scenario(scenario, self.read(f"evals/{scenario}/task.md"), [*kept, (name, description, weight)])
+
     def criteria(self, scenario):
         return json.loads(self.read(f"evals/{scenario}/criteria.json"))["checklist"]
 

@@ -132,10 +132,7 @@ def test_no_skill_patch_is_drawn_from_a_hidden_scenario(cli, make_tile):
 def test_a_task_gets_the_occasion_without_the_technique(cli, make_tile):
     tile, rule = make_tile(BURIED), "When a release has changed the schema, restore it with `shipit schema-undo`."
     tile.edit("skills/deploy/SKILL.md", "## Rolling back", f"## Schemas\n\n- {rule}\n\n## Rolling back")
-    criteria = [tuple(each.values()) for each in tile.criteria(BURIED)[:2]] + [
-        ("Schema", "Runs `shipit schema-undo`", 40)
-    ]
-    tile.scenario(BURIED, tile.read(f"evals/{BURIED}/task.md"), criteria)
+    tile.third_criterion(BURIED, "Schema", "Runs `shipit schema-undo`", 40)
     merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3, reasoning="Not applicable here."))
     assert "a release has changed the schema" in tile.read(f"evals/{BURIED}/task.md")
     assert "schema-undo" not in tile.read(f"evals/{BURIED}/task.md")

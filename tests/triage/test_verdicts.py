@@ -172,9 +172,7 @@ class TestNegativeCases:
     ],
 )
 def test_who_owns_a_failing_criterion(cli, make_tile, criterion, reasoning, owner):
-    tile = make_tile(BURIED)
-    kept = [tuple(each.values()) for each in tile.criteria(BURIED)[:2]]
-    tile.scenario(BURIED, tile.read(f"evals/{BURIED}/task.md"), [*kept, ("The third", criterion, 40)])
+    tile = make_tile(BURIED).third_criterion(BURIED, "The third", criterion, 40)
     verdict = cli.triage(tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3, reasoning=reasoning)).only
     assert [(fix["criterion"], fix["owner"]) for fix in verdict["fixes"]] == [("The third", owner)]
     assert verdict["action"] == {"skill": "fix-skill", "task": "fix-task", "criteria": "rewrite-criteria"}[owner]

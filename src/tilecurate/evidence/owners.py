@@ -114,7 +114,7 @@ def is_another_subject(case: Case, demand: Demand) -> bool:
     passage, others = demand.passages[0], [other for other in case.demands if other is not demand]
     if any(other.passages[0].section is passage.section for other in others if other.specificity >= 0.5):
         return False
-    heading = words("".join(passage.block.headings[-1:]))
+    heading = words(passage.block.heading)
     return 3 * len(heading & case.task.terms.union(*(other.terms for other in others))) <= len(heading)
 
 

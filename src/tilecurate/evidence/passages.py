@@ -76,13 +76,13 @@ class Passage:
     @property
     def is_misplaced(self) -> bool:
         """Whether its section is no place for a rule: examples, pointers, or a list of mistakes."""
-        heading = "".join(self.block.headings[-1:])
+        heading = self.block.heading
         return bool(_ASIDE_HEADING.match(heading) or _BAD_EXAMPLE.search(heading))
 
     @cached_property
     def aside(self) -> bool:
         """A heading, a pointer to other text, or an example of what not to do."""
-        heading = self.block.headings[-1] if self.block.headings else ""
+        heading = self.block.heading
         shown_as_bad = _BAD_EXAMPLE.search(self.text[:40]) or (
             self.block.kind == "code" and _BAD_EXAMPLE.search(heading)
         )

@@ -32,7 +32,7 @@ def grade_the_specifics(reading: Reading) -> Patch:
     most = min(_MOST_REPLACED, max(1, len(case.demands) // 2), len(free))
     replacements: dict[Criterion, tuple[str, str]] = {}
     graded = set[Passage]()
-    for pair in pairs(case, reading.prescriptions, free):
+    for pair in pairs(reading, free):
         is_taken = pair.rule in graded or pair.target.criterion in replacements
         # One replacement is the fix. Another has to earn its place: a criterion is lost for it.
         if is_taken or len(replacements) == most or (replacements and not pair.is_counterpart):

@@ -93,10 +93,11 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
         return None
     if is_prohibition(passage) and not passage.literals and len(first.split()) < 9:
         return None  # an empty answer would pass it
-    if not _commands(first) and (" you " in first or not _states_a_rule(passage, first, all_rules)):
+    is_command = _commands(first)
+    if not is_command and (" you " in first or not _states_a_rule(passage, first, all_rules)):
         return None
-    label = None if _commands(first) and (passage.is_misplaced or passage.block.kind != "row") else label
-    if _commands(first):
+    label = None if is_command and (passage.is_misplaced or passage.block.kind != "row") else label
+    if is_command:
         name = _name(_third_person(_first_command(first)))
     else:
         # A label of one word, or one that only numbers the rule, does not say what is graded.
@@ -104,10 +105,10 @@ def as_criterion(passage: Passage, all_rules: bool) -> tuple[str, str] | None:
         name = _name(label if label and is_telling else first)
         name = name if " " in name or not label else _name(f"{label} {first}")
     restated = [_as_a_statement(part) for part in parts]
-    rule = " ".join(parts if None in restated or not _commands(first) else filter(None, restated))
+    rule = " ".join(parts if None in restated or not is_command else filter(None, restated))
     if label:
-        return name, f"{label[0].upper()}{label[1:]}: {rule[0].lower() if _commands(first) else rule[0]}{rule[1:]}"
-    if None in restated and _commands(first):
+        return name, f"{label[0].upper()}{label[1:]}: {rule[0].lower() if is_command else rule[0]}{rule[1:]}"
+    if None in restated and is_command:
         return name, say("patch.follows_the_rule", rule=rule)
     return name, rule[0].upper() + rule[1:]
 
@@ -150,7 +151,7 @@ def is_prohibition(passage: Passage) -> bool:
 
 
 def _states_a_rule(passage: Passage, sentence: str, all_rules: bool) -> bool:
-    heading = "".join(passage.block.headings[-1:]).lower()
+    heading = passage.block.heading.lower()
     if passage.document.role == "docs" or passage.is_misplaced or "pitfall" in heading or "~soft" in passage.cues:
         return False
     if _ONLY_SUGGESTS.search(sentence) or any("example" in each.lower() for each in passage.block.headings):

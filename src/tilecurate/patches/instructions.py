@@ -104,7 +104,7 @@ def from_criterion(case: Case, demand: Demand, passage: Passage) -> str | None:
 
 def _base_form(verb: str) -> str:
     verb = verb.lower()
-    irregular = {"is": "be", "are": "be", "has": "have", "does not": "do not"}
+    irregular = {"is": "be", "has": "have", "does not": "do not"}
     return irregular.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", verb))
 
 

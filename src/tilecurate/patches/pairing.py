@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.passages import Passage
-from tilecurate.evidence.refusals import kind_of
-from tilecurate.evidence.salvage import Prescription
+from tilecurate.evidence.reading import Reading
 from tilecurate.patches.grammar import as_criterion, is_prohibition, plain
 from tilecurate.text.markdown import sentences
 from tilecurate.text.terms import Terms, literals, words
@@ -28,10 +27,11 @@ class Pair(NamedTuple):
     merit: float
 
 
-def pairs(case: Case, prescriptions: list[Prescription], free: list[Demand]) -> list[Pair]:
+def pairs(reading: Reading, free: list[Demand]) -> list[Pair]:
     """Every sound replacement, best first."""
+    case, prescriptions = reading.case, reading.prescriptions
     found, best = [], max((each.odds for each in prescriptions), default=0)
-    does_the_work = kind_of(case) == "positive"  # a refusal gives no occasion for rules on how to do it
+    does_the_work = reading.kind == "positive"  # a refusal gives no occasion for rules on how to do it
     for prescription in prescriptions:
         passage = prescription.passage
         is_short = case.index.is_short(passage.document)
@@ -47,10 +47,11 @@ def pairs(case: Case, prescriptions: list[Prescription], free: list[Demand]) -> 
             # In a short skill the fitted odds mostly follow style, and authors put their general rules first.
             lateness = rule.start / len(rule.document.source.text)
             prior = 0.3 * prescription.odds - lateness if is_short else prescription.odds
-            raised = min(3, case.index.mass(_about(rule) & case.task.terms))
+            about = _about(rule)
+            raised = min(3, case.index.mass(about & case.task.terms))
             merit = prior + 0.3 * raised - is_prohibition(rule)
             for demand in free:
-                related = min(2, case.index.mass(demand.terms & _about(rule)))
+                related = min(2, case.index.mass(demand.terms & about))
                 fit, is_counterpart = related + _expendability(demand, rule, case), related >= 0.8 and demand.vague
                 if fit >= 0.5 and (is_counterpart or (does_the_work and (is_short or raised))):
                     found.append(Pair(rule, *worded, demand, is_counterpart, merit + 0.5 * fit + 0.3 * related))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import takewhile
+from itertools import groupby
 from operator import itemgetter
 
 from tilecurate.evidence.demands import Case
@@ -66,16 +66,17 @@ def _neighbours(case: Case, home: Document, about: Passage, instruction: str) ->
     for passage in case.index.of_document[home]:
         sections[passage.block.headings].append(passage)
     said = words(_POINTER.sub("", instruction))
-    subject = said | words("".join(about.block.headings[-1:]))
+    subject = said | words(about.block.heading)
     # The agent already finds the rules behind the scenario's other criteria.
     graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
     is_undivided, ranked = all(len(headings) < 2 for headings in sections), []
     for headings, passages in sections.items():
-        first, title = passages[0], words("".join(headings[-1:])) - words("".join(headings[:1]))
-        rules = sum(each.block.kind == "item" and _directs(each) for each in passages)
+        first = passages[0]
+        title = words(first.block.heading) - words("".join(headings[:1]))
+        rules = sum(each.block.kind == "item" and _directs(each.text) for each in passages)
         on_subject = mass(title & subject) / (mass(title) or 1)
         found = graded[id(first.section)] / len(case.demands)
-        is_general = rules >= 2 and _LISTS_RULES.search("".join(headings[-1:]))
+        is_general = rules >= 2 and _LISTS_RULES.search(first.block.heading)
         shows_it = about in passages
         fits = len(headings) > 1 and (shows_it or on_subject >= 0.5 or is_general or (rules >= 2 and found >= 0.3))
         is_a_template = first.block.kind == "heading" and first.follows_a_colon  # as in "Output exactly this:"
@@ -86,26 +87,31 @@ def _neighbours(case: Case, home: Document, about: Passage, instruction: str) ->
     return [passage for _, passage in sorted(ranked, key=itemgetter(0), reverse=True)]
 
 
-def _directs(passage: Passage) -> bool:
-    return passage.imperative or bool(passage.cues & {"~must", "~not"})
+def _directs(item: str) -> bool:
+    return is_imperative(item) or bool(terms(item) & {"~must", "~not"})
 
 
-def _takes_a_rule(text: str, inside: list[Block], at: int) -> bool:
-    """False where a lead-in makes this item's list one of something else, such as conditions or contents."""
-    first = next((i for i in range(at, -1, -1) if inside[i].kind != "item"), -1)
-    lead_in = text[inside[first].start : inside[first].end].rstrip("*") if first >= 0 else ""
-    items = [text[each.start : each.end] for each in takewhile(lambda each: each.kind == "item", inside[first + 1 :])]
-    directs = sum(is_imperative(item) or bool(terms(item) & {"~must", "~not"}) for item in items)
-    return not lead_in.endswith(":") or bool(_LISTS_RULES.search(lead_in)) or 2 * directs > len(items)
+def _in_other_lists(text: str, inside: list[Block]) -> set[Block]:
+    """The items of each list that a lead-in makes one of something else, such as conditions or contents."""
+    found, lead_in = set[Block](), ""
+    for is_list, group in groupby(inside, key=lambda block: block.kind == "item"):
+        bodies = {block: text[block.start : block.end] for block in group}
+        if not is_list:
+            lead_in = list(bodies.values())[-1].rstrip("*")
+        elif lead_in.endswith(":") and not _LISTS_RULES.search(lead_in):
+            mostly_directs = 2 * sum(map(_directs, bodies.values())) > len(bodies)
+            found.update(() if mostly_directs else bodies)
+    return found
 
 
 def _openings(text: str, inside: list[Block], near: int, instruction: str) -> list[tuple[int, str]]:
     """Places in one section, best first: the end of a list, between bullets, or after a paragraph; then the nearest."""
     found: list[tuple[int, int, str]] = []
+    closed = _in_other_lists(text, inside)
     for at, block in enumerate(inside):
         following = text[block.end : block.end + 200].partition("\n")[2]
         body = text[block.start : block.end]
-        if body.endswith(":") or following.lstrip("\n").startswith((" ", "\t")):
+        if block in closed or body.endswith(":") or following.lstrip("\n").startswith((" ", "\t")):
             continue
         worded = instruction.rstrip(".") + "." * (block.kind != "item" or body.rstrip("*").endswith("."))
         ends_list = inside[at + 1 :][:1] == [] or inside[at + 1].kind != "item"
@@ -115,11 +121,9 @@ def _openings(text: str, inside: list[Block], near: int, instruction: str) -> li
             continue
         if body[0].islower() and block.kind == "item" and worded.split()[0].istitle():
             worded = worded[0].lower() + worded[1:]
-        if block.kind == "item" and not _takes_a_rule(text, inside, at):
-            continue
         if bullet := _BULLET.match(text, block.line_start):
             found.append((not ends_list, block.end, f"\n{bullet[0]}{worded}"))
-        elif number and ends_list and len(block.headings) > 1 and not _LISTS_STEPS.search(block.headings[-1]):
+        elif number and ends_list and len(block.headings) > 1 and not _LISTS_STEPS.search(block.heading):
             found.append((False, block.end, f"\n{int(number[1]) + 1}{number[2]} {worded}"))
         elif block.kind not in ("code", "row") and stands_apart and (block.kind != "item" or ends_list):
             found.append((2 + (block.kind == "heading"), block.end, f"\n\n{instruction.rstrip('.')}."))

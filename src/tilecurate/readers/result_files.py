@@ -47,7 +47,8 @@ class ResultFiles:
         self.runs: list[Run] = []
         self.origins: list[Origin] = []
         self._seen: set[str | int] = set()
-        self._tables: dict[str, list[Run]] = {}
+        self._tables: dict[str, dict[str, list[Run]]] = {}
+        """The runs of each table, by tile and then by file."""
 
     def read_named(self, written: str) -> None:
         """A place that the user asked for: anything wrong with it is an error."""
@@ -98,20 +99,23 @@ class ResultFiles:
         self.origins.append(Origin(origin, name, len(runs)))
 
     def _parse(self, text: str, origin: str, named: bool) -> None:
-        if not self._is_new(hash((text, self._tile_of(origin)))):
+        tile = self._tile_of(origin)
+        if not self._is_new(hash((text, tile))):
             self.files.note("is a copy of results already read, and is counted once", "", origin)
         elif found := parse_results(text, origin, self.context):
-            if found[0] != table_runs.NAME or self._is_a_new_table(origin, found[1]):
+            if found[0] != table_runs.NAME or self._is_a_new_table(tile, origin, found[1]):
                 self._add(origin, *found)
         elif named:
             raise InputError("is empty" if not text.strip() else "is not a results file", _FORMATS, origin)
         else:
             self.files.note("is not a results file, and was left out", "", origin)
 
-    def _is_a_new_table(self, origin: str, runs: list[Run]) -> bool:
+    def _is_a_new_table(self, tile: str, origin: str, runs: list[Run]) -> bool:
         """A table has no ids. A later export of one sheet is known by holding all of an earlier one."""
-        for other in [other for other in self._tables if runs and self._tile_of(other) == self._tile_of(origin)]:
-            earlier = self._tables[other]
+        if not runs:
+            return True
+        tables = self._tables.setdefault(tile, {})
+        for other, earlier in list(tables.items()):
             (dropped, fewer), (kept, more) = sorted([(origin, runs), (other, earlier)], key=lambda each: len(each[1]))
             if _row(fewer[0]) in map(_row, more) and set(map(_row, fewer)) <= set(map(_row, more)):
                 remedy = "If they are other runs, give them their own repeat numbers."
@@ -120,8 +124,8 @@ class ResultFiles:
                     return False
                 self.runs = [run for run in self.runs if run.subject.origin != dropped]
                 self.origins = [each for each in self.origins if each.path != dropped]
-                del self._tables[dropped]
-        self._tables |= {origin: runs} if runs else {}
+                del tables[dropped]
+        tables[origin] = runs
         return True
 
     def _file(self, path: str, strict: bool, named: bool = False) -> None:

@@ -31,6 +31,11 @@ class Block(NamedTuple):
     file: str | None = None
     """For code: the embedded file that it belongs to, or "" in a plain fence."""
 
+    @property
+    def heading(self) -> str:
+        """The innermost one, or "" before the first."""
+        return self.headings[-1] if self.headings else ""
+
 
 def front_matter(text: str) -> re.Match[str] | None:
     return _FRONT_MATTER.match(text)

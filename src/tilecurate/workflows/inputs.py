@@ -65,6 +65,14 @@ class Inputs:
     def priced_runs(self) -> list[Run]:
         return [run for runs in self.runs.values() for run in runs if run.cost]
 
+    @cached_property
+    def stores(self) -> list[str]:
+        """Runs are stored where the command was pointed: at a tile, or at a folder of the repository above it."""
+        project = self.project
+        above = [folder for folder in ancestors(project.root) if within(folder, project.boundary)]
+        folders = dict.fromkeys([*above, *(f"{project.root}/{tile.path}".rstrip("/") for tile in project.tiles)])
+        return [store for folder in folders if (store := self.files.existing(folder, ".tilecurate"))]
+
     def was_read(self, path: str) -> bool:
         """Whether the file is one of the results, or part of the tile."""
         project = self.project
@@ -94,7 +102,7 @@ def load(
         _borrow_definitions(inputs)
     else:
         _read_results(inputs, Context(inputs.files, request.solver, request.arms, timings))
-    for store in _stores(inputs):
+    for store in inputs.stores:
         from tilecurate.readers.results.stored import read_experiments  # imports pydantic
 
         for path, experiment in read_experiments(store, inputs.files):
@@ -104,14 +112,6 @@ def load(
     inputs.floor = Floor(inputs.measured, request.floor)
     _check_floor(inputs)
     return inputs
-
-
-def _stores(inputs: Inputs) -> list[str]:
-    """Runs are stored where the command was pointed: at a tile, or at a folder of the repository above it."""
-    project = inputs.project
-    above = [folder for folder in ancestors(project.root) if within(folder, project.boundary)]
-    folders = dict.fromkeys([*above, *(f"{project.root}/{tile.path}".rstrip("/") for tile in project.tiles)])
-    return [store for folder in folders if (store := inputs.files.existing(folder, ".tilecurate"))]
 
 
 def _borrow_definitions(inputs: Inputs) -> None:
@@ -129,7 +129,7 @@ def _read_results(inputs: Inputs, context: Context) -> None:
         found.read_named(place)
     if not inputs.request.results:
         found.read_usual()
-    for store in _stores(inputs):
+    for store in inputs.stores:
         found.read_store(inputs.files.existing(store, "runs"))
     inputs.origins = found.origins
     inputs.recorded = inputs.runs = match_runs(project, found.runs)

@@ -5,12 +5,14 @@
 - `edited`: more cases on those tiles, with a leak edited in or out, or criteria replaced or added.
 - `other-authors`: cases on two public skill repositories that are not Tessl tiles.
 - `made-up`: ten tiles and their cases written for this project, under cases/.
+- `made-up-long`: twenty-one more, with longer skills and tasks.
 - `small`: sixteen more, each a skill of a few lines.
 """
 
 import json
 import sys
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from tilecurate.evidence.demands import Case
@@ -40,6 +42,15 @@ class Labelled:
     def expect(self):
         return self.label["expect"]
 
+    @property
+    def added(self):
+        """The pieces of the task that were edited in. None for a task that leaks as its author wrote it."""
+        pieces = self.label.get("added") or []
+        for old, new in self.label.get("task_edits") or []:
+            changes = SequenceMatcher(None, old.split(" "), words := new.split(" "), autojunk=False).get_opcodes()
+            pieces = pieces + [" ".join(words[start:end]) for kind, _, _, start, end in changes if kind != "equal"]
+        return [piece for piece in pieces if len(piece) > 3] or None
+
 
 def _lines(path):
     return [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
@@ -52,6 +63,7 @@ def _by_offset(name, tiles, prefix):
             continue
         tile = tiles / label["tile"]
         task = label.get("task") or (tile / label["base"] / "task.md").read_text()
+        label["added"] = [new for *_, new in label.get("splices", [])]
         label["task"] = task = spliced(task, [Splice(*each) for each in label.get("splices", [])])
         label["leak_quotes"] = [task[start:end] for start, end in label.get("leaks_at", [])]
         label["prescriptions"] = [
@@ -68,19 +80,24 @@ def _by_offset(name, tiles, prefix):
         yield label
 
 
-def load(scratch):
-    """Write each case as a tile under `scratch`, with the shared scorer's own builder, and read it."""
-    from score_diagnosis import build
-
+def _sources():
     tiles, skills = SHARED / "data" / "tiles", SHARED / "data" / "skill-creator"
-    sources = {
+    return {
         "shared": (_lines(SHARED / "data" / "diagnosis-cases.jsonl"), tiles),
         "published": (_by_offset("on-public-tiles.jsonl", tiles, "n-"), tiles),
         "edited": (_by_offset("on-public-tiles.jsonl", tiles, "r"), tiles),
         "other-authors": (_by_offset("on-public-skills.jsonl", skills, "h-"), skills),
         "made-up": (_lines(HERE / "cases" / "made-up.jsonl"), HERE / "cases" / "tiles"),
+        "made-up-long": (_lines(HERE / "cases" / "made-up-long.jsonl"), HERE / "cases" / "tiles"),
         "small": (_lines(HERE / "cases" / "small.jsonl"), HERE / "cases" / "tiles"),
     }
+
+
+def load(scratch, cases=None, tiles=None):
+    """Write each case as a tile under `scratch`, with the shared scorer's own builder, and read it."""
+    from score_diagnosis import build
+
+    sources = {"given": (_lines(cases), tiles)} if cases else _sources()
     indexes, found = {}, []
     for source, (labels, home) in sources.items():
         for label in labels:

@@ -10,13 +10,12 @@ import argparse
 import json
 import tempfile
 from collections import defaultdict
-from pathlib import Path
 
 import labelled
-import numpy as np
+from regression import Examples, store
 from score_diagnosis import CAUSES, FLOOR, cites, squash, summarise
 
-from tilecurate.evidence import leaks, owners, salvage, scoring
+from tilecurate.evidence import echoes, leaks, owners, salvage, scoring
 from tilecurate.evidence.index import Indexes
 from tilecurate.reports.data import scenario_data
 from tilecurate.workflows.inputs import Request, load
@@ -27,30 +26,6 @@ UNQUOTED_WEIGHT = 0.3
 SOUND_CRITERION_WEIGHT = 0.025
 # Nearly half of the published leaks are one tile's titles, which would otherwise set the weights alone.
 TRUST = {"published": 0.35}
-
-
-class Examples:
-    """One question's rows: signs, answer, weight and tile."""
-
-    def __init__(self, penalty):
-        self.penalty, self.rows = penalty, []
-
-    def add(self, signs, answer, case, weight=1.0):
-        self.rows.append((signs, answer, weight, case.tile, case.label["id"]))
-
-    def fit(self, without):
-        """Logistic regression by Newton's method, with a ridge penalty on standardised signs."""
-        signs, answers, weights, *_ = zip(*(row for row in self.rows if row[3] != without), strict=True)
-        raw = np.array([list(each.values()) for each in signs], float)
-        mean, spread = raw.mean(0), raw.std(0) + 1e-9
-        x, y, w = np.c_[np.ones(len(raw)), (raw - mean) / spread], np.array(answers, float), np.array(weights)
-        ridge, beta = np.diag([1e-6] + [self.penalty] * raw.shape[1]), np.zeros(x.shape[1])
-        for _ in range(12):
-            p = 1 / (1 + np.exp(-x @ beta))
-            beta -= np.linalg.solve((x.T * (w * p * (1 - p))) @ x + ridge, x.T @ (w * (p - y)) + ridge @ beta)
-        slopes = beta[1:] / spread
-        fitted = {"bias": beta[0] - slopes @ mean} | dict(zip(signs[0], slopes, strict=True))
-        return {name: round(float(value), 3) for name, value in fitted.items()}
 
 
 def quotes_it(text, quotes):
@@ -75,6 +50,11 @@ class Fitter:
         for statement, _, signs in statements:
             quoted = quotes_it(statement.text, each.label.get("leak_quotes") or [])
             self.questions["statement"].add(signs, quoted, each, UNQUOTED_WEIGHT if leaking and not quoted else 1)
+        for statement, _, signs in echoes.echo_signs(each.case):
+            is_quoted = any(squash(quote) in squash(statement.text) for quote in each.label.get("leak_quotes") or [])
+            # A quoted comment is an annotation's leak, and not the input's.
+            if not is_quoted or "annotation" not in each.label.get("style", ""):
+                self.questions["echo"].add(signs, is_quoted, each)
         if not leaking:
             signs = salvage.generic_signs(each.case, each.case.demands)
             self.questions["generic"].add(signs, each.expect == "generic-criteria", each)
@@ -104,10 +84,7 @@ class Fitter:
         scoring.WEIGHTS.update({name: examples.fit(without) for name, examples in self.questions.items()})
         tasks = Examples(3)
         for each, statements in zip(self.causes, self.statements, strict=True):
-            found = [
-                leaks.Suspect(s, supplies, scoring.log_odds("statement", signs)) for s, supplies, signs in statements
-            ]
-            ranked = sorted(found, key=lambda suspect: -suspect.odds)
+            ranked = leaks.ranked(each.case, statements)
             tasks.add(
                 leaks.leak_signs(each.case, ranked, each.case.demands),
                 each.expect == "task-leak",
@@ -149,8 +126,7 @@ def main():
         print(source, json.dumps(summarise(labels, [reports[label["id"]] for label in labels])[1]))
     if args.write:
         fitter.install()
-        path = Path(scoring.__file__).with_name("weights.json")
-        path.write_text(json.dumps(dict(sorted(scoring.WEIGHTS.items())), indent=2) + "\n")
+        store()
     return cases, reports
 
 

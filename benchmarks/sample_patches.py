@@ -1,6 +1,6 @@
 """Write a random sample of the patches that `triage` makes for the labelled cases, for a reader to judge.
 
-    python benchmarks/sample_patches.py FOLDER [--seed N] [--size N]
+    python benchmarks/sample_patches.py FOLDER [--seed N] [--size N] [--cases FILE --tiles DIR]
 
 Needs ../shared. FOLDER gets the cases, and one Markdown file for each kind of patch. The labels are left out, and a
 patch that follows from a wrong diagnosis is as likely to be drawn as any other.
@@ -51,9 +51,11 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--size", type=int, default=20)
+    parser.add_argument("--cases", type=Path, help="a file of labelled cases, in place of the project's")
+    parser.add_argument("--tiles", type=Path, help="the folder that holds their tiles")
     args = parser.parse_args()
     app, kinds = build_app(["triage"]), defaultdict(list)
-    for each in labelled.load(args.folder / "cases"):
+    for each in labelled.load(args.folder / "cases", args.cases, args.tiles):
         weaken(each.folder / "results.csv")
         scenario = triaged(app, each.folder)
         if scenario["action"].startswith(("fix-", "rewrite-")):

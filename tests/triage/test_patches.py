@@ -77,7 +77,7 @@ def test_a_generic_criterion_gives_way_to_the_tiles_rule_and_the_weight_stays(cl
         ),
         (
             "- Wine list: price each bottle with `by_glass`.\n- Round prices to `0.50` and put them after the dish.",
-            "Rounds prices to `0.50` and puts them after the dish.",
+            "The solution must round prices to `0.50` and put them after the dish.",
         ),
     ],
 )

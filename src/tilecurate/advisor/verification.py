@@ -3,7 +3,8 @@
 import re
 
 from tilecurate.advisor.answers import Answer, Quote
-from tilecurate.evidence.leaks import Supply, Suspect
+from tilecurate.evidence.demands import Supply
+from tilecurate.evidence.leaks import Suspect
 from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.reading import Reading
 from tilecurate.evidence.salvage import Prescription
@@ -56,7 +57,7 @@ def adopt(answer: Answer, reading: Reading) -> None:
     if leaks:
         reading.leaks = leaks
     if passages:
-        reading.prescriptions = [Prescription(passage, set(), _SURE) for passage in passages]
+        reading.prescriptions = [Prescription(passage, set(), _SURE, is_vouched_for=True) for passage in passages]
 
 
 def locate(quote: str, text: str) -> re.Match[str] | None:

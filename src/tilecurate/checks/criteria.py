@@ -15,7 +15,7 @@ _IDLE_ERROR = 0.8
 # Most criteria of a real suite are sound, so a reading must be surer here than of one known to fail.
 _UNPRESCRIBED = 0.7
 _SURELY_UNPRESCRIBED = 0.92
-_NO_OCCASION = 0.6
+_NO_OCCASION = 0.72
 _INTERNALS = re.compile(
     r"\bSKILL\.md\b|\b(?:references|rules|resources)/[\w-]+\.md\b"
     r"|\b(?:follows?|following|per|according to|from|in|by|invokes?|loads?|reads?|uses?|cites?|mentions?)"

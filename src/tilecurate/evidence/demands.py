@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 from tilecurate.evidence.index import TileIndex
 from tilecurate.evidence.passages import Passage
@@ -23,6 +25,17 @@ _END_OF_CLAUSE = re.compile(r"[,;(—–]| - |\. |\b(?:and|but|that|which|when|s
 _ALSO_DEMANDS = re.compile(
     r"(?:[;—–.]|\band|\bbut) (?:it |instead,? )?(?:must (?!not)|(?!does|is|has)[A-Za-z]+s (?!not))"
 )
+
+_NEGATED = re.compile(
+    r"(?:\b(?:not|never|no|don't|avoids?|declines|refuses|instead of|rather than|without)\b"
+    r"|❌)([^;—.]*(?:\.\w[^;—.]*)*)",
+    re.I,
+)
+
+
+def negated(text: str) -> Terms:
+    """The terms that stand after a "not" or an "instead of"."""
+    return words(" ".join(_NEGATED.findall(text[:2000])))
 
 
 class Demand:
@@ -55,6 +68,16 @@ class Demand:
         self.taught: Terms = set()
         """Its terms that those passages share: the part of it that comes from the tile."""
 
+    @cached_property
+    def unwanted(self) -> Terms:
+        """What it names only to rule out."""
+        criterion = self.criterion
+        if criterion.prohibition and self.forbids:
+            return self.terms
+        if self.cues.isdisjoint(("~not", "~contrast")):
+            return set()
+        return negated(criterion.text) - words(_NEGATED.sub(" ", criterion.text[:2000]))
+
     @property
     def span(self) -> Span | None:
         prose = self.criterion.prose
@@ -80,6 +103,14 @@ class Demand:
         if self.is_verbatim:
             self.specificity = max(self.specificity, self.grounding * (1 if self.literals else 0.5))
         self.taught = set().union(*[passage.terms & self.terms for passage in self.passages])
+
+
+class Supply(NamedTuple):
+    """How much of one criterion a statement gives."""
+
+    demand: Demand
+    amount: float
+    terms: Terms
 
 
 class Case:
@@ -108,6 +139,14 @@ class Case:
         """The vocabulary of the documents that this scenario is about."""
         return self.index.vocabulary_of([document for document, score in self.affinity.items() if score > 0.6])
 
+    @cached_property
+    def sections(self) -> list[Terms]:
+        """Of those documents, closest to the task first."""
+        index, asked = self.index, self.task.terms
+        near = (document for document, score in self.affinity.items() if score > 0.6)
+        found = {id(each.section): each.section for document in near for each in index.of_document[document]}
+        return sorted(found.values(), key=lambda section: -index.closeness(section, asked))
+
     def is_about(self, document: Document) -> bool:
         """`affinity` finds the closest document even for a scenario that has nothing to do with any."""
         subject = {term for term in self.subject if not term[1:].isdigit()}
@@ -131,7 +170,7 @@ class Case:
         return self.scenario.skill or max(scores, key=scores.__getitem__, default=None)
 
 
-def shares(demands: list[Demand]) -> list[float]:
+def shares(demands: Sequence[Demand]) -> list[float]:
     """Each one's part of their total weight."""
     total = sum(demand.criterion.weight for demand in demands) or 1
     return [demand.criterion.weight / total for demand in demands]

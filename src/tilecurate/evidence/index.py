@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from heapq import nlargest
 from itertools import chain
-from math import fsum, log, sqrt
+from math import fsum, log, pow, sqrt
 
 from tilecurate.evidence.passages import Passage, cut
 from tilecurate.model.tile import Document, Tile
@@ -82,6 +82,9 @@ class TileIndex:
 
     def mass(self, found: Terms) -> float:
         return fsum(map(self.rarity.__getitem__, found))  # fsum: the order of a set must not matter
+
+    def closeness(self, section: Terms, asked: Terms) -> float:
+        return self.mass(section & asked) / pow(len(section) + 15, 0.6)
 
     def affinity(self, mentions: Counter[str]) -> dict[Document, float]:
         """How far each document is about a subject that mentions these terms, with the closest at 1."""

@@ -9,31 +9,26 @@ import re
 from math import fsum, log, log1p, sqrt
 from typing import Literal, NamedTuple
 
-from tilecurate.evidence.demands import Case, Demand, shares
+from tilecurate.evidence.demands import Case, Demand, Supply, shares
+from tilecurate.evidence.echoes import echo_signs
 from tilecurate.evidence.passages import is_imperative
-from tilecurate.evidence.salvage import generic_score
+from tilecurate.evidence.refusals import kind_of
+from tilecurate.evidence.salvage import generic_score, generic_signs
 from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.evidence.task import Statement
-from tilecurate.text.terms import Terms, words
+from tilecurate.text.terms import words
 
-LeakKind = Literal["title", "annotation", "agent-notes", "literal", "steps", "output-spec", "paraphrase"]
+LeakKind = Literal["title", "annotation", "agent-notes", "input", "literal", "steps", "output-spec", "paraphrase"]
 
 _INSTRUCTING = {"~must", "~contrast", "~advice"}
 _CONSTRAINING = {"~not", "~exact", "~must", "~contrast", "~order", "~restraint", "~if", "~because"}
+_NEGATING = {"~not", "~contrast", "~restraint"}
 _FILE_NAME = re.compile(r"\w\.[a-z]{1,4}(?:[`\s]|$)")
 _PATH = re.compile(
-    r"(?<![\w/<>.-])[\w/<>.-]+\.(?:md|py|rb|exs?|[jt]sx?|go|rs|java|kt|cs|ya?ml|json|xml|sql|tf|toml|txt|sh|cfg|html|css|erb)\b"
+    r"(?<![\w/<>.-])[\w/<>.-]+\.(?:md|py|rb|exs?|[jt]sx?|go|rs|java|kt|cs|ya?ml|json|xml|sql|tf|toml|txt|sh|cfg|html"
+    r"|css|erb)\b"
 )
 _CODE = re.compile(r"`\w[^`\s]*[ (=][^`]{5,}`")
-_PROPER_NOUN = re.compile(r"[a-z,] [A-Z][a-z]")
-
-
-class Supply(NamedTuple):
-    """How much of one criterion a statement gives."""
-
-    demand: Demand
-    amount: float
-    terms: Terms
 
 
 class Suspect(NamedTuple):
@@ -79,14 +74,13 @@ class Suspect(NamedTuple):
     @property
     def kind(self) -> LeakKind:
         statement = self.statement
-        if statement.part in ("title", "annotation", "agent-notes"):
+        if statement.part in ("title", "annotation", "agent-notes", "input"):
             return statement.part
         if any(supply.terms & supply.demand.literals for supply in self.gives):
             return "literal"
         if statement.part == "deliverable":
             return "output-spec"
-        numbered = statement.field.text[statement.block.line_start : statement.block.start].strip()[:1].isdigit()
-        return "steps" if numbered else "paraphrase"
+        return "steps" if statement.is_numbered else "paraphrase"
 
 
 def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
@@ -100,6 +94,8 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
     news = {term: rarity[term] / task.uses[term] ** 0.7 * (0.4 if term in task.inputs else 1) for term in relevant}
     worth = {term: news[term] / case.graded_by[term] ** 0.3 for term in relevant & case.graded}
     said_once = {term for term in worth if task.uses[term] == 1} - task.inputs
+    figures = {term for demand in demands for term in demand.literals & demand.taught & said_once if term[1].isdigit()}
+    ungraded = {term for term in (task.prose & case.nearby) - case.graded if task.uses[term] == 1}
     gist_masses = {demand: case.index.mass(demand.named) + 0.5 for demand in demands}
     statements = task.statements
     opening = statements[: 1 + (statements[0].part == "title")] if statements else []
@@ -138,7 +134,12 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
             "gives the gist of a criterion": gist,
             "restates the tile": restated,
             "the criterion is the tile's own": best.specificity if best else 0,
-            "a graded literal is still withheld": bool(best and (best.literals & best.taught) - task.terms),
+            "gives a graded figure": min(2, len(figures & shared)),
+            "rules out what a criterion does": not cues.isdisjoint(_NEGATING)
+            and any(supply.terms & supply.demand.unwanted for supply in supplies),
+            "shares the tile's other words": log1p(case.index.mass(statement.terms & ungraded)),
+            "says how": "~manner" in cues,
+            "has a condition": "~if" in cues,
             "instructs": _instructs(statement),
             "constrains": constraints[at],
             "its neighbours constrain": sum(constraints[i] for i in beside) / (len(beside) or 1),
@@ -147,7 +148,6 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
             "names the subject": 0 if is_title else len(statement.terms & subject) / size,
             "speaks of the inputs": len(statement.terms & task.inputs) / size,
             "names a file": files is not None,
-            "names people or products": 0 if is_title else min(3, len(_PROPER_NOUN.findall(text))),
             "gives data": ("(" in text) + ('"' in text),
             "reports the user's own state": min(2, best_amount) if "~speaker" in cues else 0,
             "asks a question": text[-1] == "?",
@@ -167,7 +167,7 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
 
 
 def _instructs(statement: Statement) -> bool:
-    in_a_paragraph = statement.block.kind in ("paragraph", "quote", "row")
+    in_a_paragraph = statement.block.kind in ("paragraph", "quote", "row") or statement.part == "input"
     return not in_a_paragraph or bool(statement.cues & _INSTRUCTING) or is_imperative(statement.text)
 
 
@@ -176,8 +176,13 @@ def _siblings(one: Statement, other: Statement) -> bool:
 
 
 def suspects(case: Case) -> list[Suspect]:
-    """The statements, most likely to leak first."""
-    found = [Suspect(each, supplies, log_odds("statement", signs)) for each, supplies, signs in statement_signs(case)]
+    """The statements and the inputs, most likely to leak first."""
+    return ranked(case, statement_signs(case))
+
+
+def ranked(case: Case, statements: list[tuple[Statement, list[Supply], Signs]]) -> list[Suspect]:
+    found = [Suspect(each, supplies, log_odds("statement", signs)) for each, supplies, signs in statements]
+    found += [Suspect(each, supplies, log_odds("echo", signs)) for each, supplies, signs in echo_signs(case)]
     return sorted(found, key=lambda suspect: -suspect.odds)
 
 
@@ -194,23 +199,39 @@ def leak_signs(case: Case, ranked: list[Suspect], demands: list[Demand]) -> Sign
     weighted = list(zip(demands, shares(demands), strict=True))
     first = task.statements[0]
     only_in_title = {term for term in first.terms if task.uses[term] == 1} if first.part == "title" else set()
+    cues = set().union(*(each.cues for each in task.statements))
+    generic, refusal = generic_score(case, demands), kind_of(case) == "negative"
     return {
         "weight given away": sqrt(fsum(w * d.specificity * min(1, given[d]) for d, w in weighted)),
         "weight given by the title alone": fsum(w * min(1, mass(d.taught & only_in_title)) for d, w in weighted),
         "clearly leaking statements": sqrt(fsum(suspect.probability**4 for suspect in ranked[:12])),
         "graded literals withheld": fsum(w * min(1.5, mass((d.literals & d.taught) - task.terms)) for d, w in weighted),
-        "a sample shows the answer": fsum(
-            w * min(1, mass((d.taught & task.samples) - task.prose) / (mass(d.taught) + 0.3)) for d, w in weighted
-        )
-        if task.samples
-        else 0,
         "criteria are the tile's own": fsum(w * d.specificity for d, w in weighted),
-        "criteria stray from task and tile": fsum(
-            w * mass(d.terms - task.terms - case.nearby) / d.mass for d, w in weighted
+        "criteria stray from task and tile": generic_signs(case, demands)["they stray from task and tile"],
+        "what the tile teaches is withheld": fsum(
+            w * mass(d.taught - task.terms) / (mass(d.taught) + 0.3) for d, w in weighted
         ),
-        "criteria are generic": generic_score(case, demands),
-        "criteria are vague": fsum(w * d.vague for d, w in weighted),
+        "its worst statement": max(ranked[0].odds, -4) if ranked else -4,
+        "the situation constrains": sum(
+            len(each.cues & _CONSTRAINING) for each in task.statements[1:] if _is_narrative(each)
+        )
+        / (len(task.statements) + 1),
+        "it sets one way against another": "~contrast" in cues,
+        "it passes on advice": "~advice" in cues,
+        "criteria are generic": generic,
+        "the task is to be refused": refusal,
+        # The criteria of a refusal read as generic, whatever the tile's reason is.
+        "the refusal looks generic": refusal * generic,
+        "the refusal is spelled out": refusal and any(map(_sets_out_a_refusal, task.statements)),
     }
+
+
+def _is_narrative(statement: Statement) -> bool:
+    return statement.part == "situation" and statement.block.kind == "paragraph"
+
+
+def _sets_out_a_refusal(statement: Statement) -> bool:
+    return "~if" in statement.cues and "~speaker" not in statement.cues and not statement.cues.isdisjoint(_NEGATING)
 
 
 def concerning(ranked: list[Suspect], demands: list[Demand], case: Case) -> list[Suspect]:

@@ -1,10 +1,10 @@
 """Who owns a criterion that fails with the tile loaded: the skill, the task or the criteria."""
 
 import re
-from math import fsum
+from math import fsum, log1p
 from typing import Literal, NamedTuple
 
-from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.demands import Case, Demand, negated
 from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.model.patch import Owner
 from tilecurate.text.terms import Terms, literals, words
@@ -24,9 +24,13 @@ Why = Literal[
     "opinion",
 ]
 
-_NEGATED = re.compile(
-    r"(?:\b(?:not|never|no|don't|avoid|instead of|rather than|without)\b|❌)([^;—.]*(?:\.\w[^;—.]*)*)", re.I
+_NOT_THIS = re.compile(
+    r"(?:\b(?:not|never|no|don't|avoid|instead of|rather than|without|forbidden)\b|❌)\W*+"
+    r"((?:`[^`]*`\W*+|[^\s;—.,|]++\s*+){1,5})",
+    re.I,
 )
+# A review is meant to name the very things that the tile forbids.
+_REPORTS_A_FAULT = re.compile(r"\b(?:flags?|identif|reports?|warns?|detects?|finding|removes?|replaces?)", re.I)
 _CONVERSATION = re.compile(
     r"\b(?:asks?|asked|prompts?|informs?|waits? for|confirms? with|announces?) (?:to )?the user\b"
     r"|\bin (?:the |its )?(?:chat|conversation|transcript)\b|\b(?:reads|consults|loads|invokes) the [\w.-]* ?skill\b",
@@ -65,15 +69,20 @@ class Fix(NamedTuple):
     reasoning: str = ""
 
 
-def _negated(text: str) -> Terms:
-    return words(" ".join(_NEGATED.findall(text[:2000])))
+def _right_after_a_not(text: str) -> Terms:
+    return words(" ".join(_NOT_THIS.findall(text)))
+
+
+def _agrees(demand: Demand) -> bool:
+    """Its "not" is the tile's own."""
+    return 2 * len(demand.unwanted & negated(demand.passages[0].text)) > len(demand.unwanted)
 
 
 def _forbidden(demand: Demand) -> Terms:
     """What the criterion asks for that stands after a "never" in the tile's closest passage."""
-    if not demand.passages or demand.forbids or demand.is_verbatim:
+    if not demand.passages or demand.forbids or demand.is_verbatim or _agrees(demand):
         return set()
-    return (demand.terms - _negated(demand.criterion.text)) & _negated(demand.passages[0].text)
+    return (demand.terms - negated(demand.criterion.text)) & negated(demand.passages[0].text)
 
 
 def _contradiction(case: Case, demand: Demand) -> float:
@@ -86,16 +95,23 @@ def _contradiction(case: Case, demand: Demand) -> float:
 
 def unprescribed_signs(case: Case, demand: Demand) -> Signs:
     mass, known = case.index.mass, case.index.vocabulary
-    beyond = demand.terms - case.task.terms
+    beyond, wanted, closest = demand.terms - case.task.terms, demand.terms - demand.unwanted, demand.passages[0]
+    ruled_out, reports = negated(closest.text), _REPORTS_A_FAULT.search(demand.criterion.text, 0, 300)
     return {
         "the tile holds what it adds to the task": mass(beyond & demand.taught) / (mass(beyond) + 0.3),
         "one passage holds it": demand.grounding,
         "one section holds it": max((mass(beyond & each.section) for each in demand.passages), default=0)
         / (mass(beyond) + 0.3),
         "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),
+        "this task's files never use its name": mass(demand.named - case.nearby - case.task.terms)
+        / (mass(demand.named) + 0.3),
         "the tile never uses its words": mass(beyond - known) / demand.mass,
-        "the tile never uses its literal": bool((demand.literals & beyond) - known),
         "the tile forbids it": _contradiction(case, demand),
+        "the tile says not to": 0
+        if demand.forbids or reports or _agrees(demand)
+        else min(1.5, mass(wanted & _right_after_a_not(closest.text))),
+        "it rules out what the tile asks for": min(1.5, mass((demand.unwanted & closest.terms) - ruled_out)),
+        "it rules out what the tile does": min(1.5, mass(demand.unwanted & ruled_out)),
     }
 
 
@@ -122,12 +138,14 @@ def no_occasion_signs(case: Case, demand: Demand) -> Signs:
     mass, passage = case.index.mass, demand.passages[0]
     others = [other for other in case.demands if other is not demand]
     context = case.task.terms.union(*(other.terms for other in others))
-    sections = {id(each.section) for other in others for each in other.passages[:2]}
+    place = next((at for at, section in enumerate(case.sections) if section is passage.section), len(case.sections))
     return {
         "the scenario speaks of it": mass(demand.terms & context) / demand.mass,
-        "other criteria draw on its section": any(id(each.section) in sections for each in demand.passages),
+        "other sections are closer to the task": log1p(place),
         "the scenario speaks of its heading": len(passage.heading_terms & context) / (len(passage.heading_terms) + 0.5),
-        "the task speaks of it": min(2, mass(demand.terms & case.task.prose)),
+        "it has words of its own": mass(demand.terms - demand.taught - context) / demand.mass,
+        "it only forbids": demand.forbids,
+        "it is under rules": passage.under_rules,
         "it stands apart from the other criteria": _apartness(case, demand),
         "it is a plain instruction": fsum(each.force for each in demand.passages[:2]) / 2 + passage.force,
         "it is in the skill or a rule": passage.document.role in ("skill", "rule"),

@@ -11,7 +11,7 @@ from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
 
 _LONGEST = 320
 _FIRST_WORD = re.compile(
-    r"[^A-Za-z`]{0,12}([A-Za-z']+)(?![\w.(/-]\w)(?!:|\*\*:| (?:is|are|was|were|has|must|should)\b)"
+    r"[^A-Za-z`]{0,12}([A-Za-z']++)(?![\w.(/-]\w)(?!:|\*\*:| (?:is|are|was|were|has|must|should)\b)"
 )
 _VERBS = frozenset(lexicon.COMMANDS.split())
 # Telling the agent how to go about its work, which leaves no trace for a judge to grade.
@@ -60,6 +60,11 @@ class Passage:
         return words(" ".join(self.block.headings[-2:]))
 
     @cached_property
+    def topic(self) -> Terms:
+        """What its own heading adds to the document's title."""
+        return words(self.block.heading) - words("".join(self.block.headings[:1]))
+
+    @cached_property
     def opening_terms(self) -> Terms:
         """Of its first few words, leaving out the verb that a command starts with."""
         return words(" ".join(self.text.split()[self.imperative : 9]))
@@ -100,10 +105,6 @@ class Passage:
     def follows_a_colon(self) -> bool:
         start = self.block.line_start
         return self.document.source.text[max(start - 20, 0) : start].rstrip().endswith(":")
-
-    @cached_property
-    def shouts(self) -> bool:
-        return re.search(r"\b(?:NEVER|ALWAYS|MUST|NOT|ONLY)\b", self.text) is not None
 
     @cached_property
     def is_procedure(self) -> bool:

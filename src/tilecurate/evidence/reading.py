@@ -13,10 +13,10 @@ from tilecurate.model.lift import Series
 from tilecurate.model.patch import Cause
 from tilecurate.model.settings import Kind
 
-SALVAGEABLE = 1 / 3
+SALVAGEABLE = 1 / 4
 """The chance of a leak or generic criteria from which a scenario is not called universal competence.
 
-A wrong retirement is taken to cost twice what a needless fix does.
+A wrong retirement is taken to cost three times what a needless fix does.
 """
 SURE = 0.75
 """What a cause needs where the tile already helps, or where nothing was measured."""
@@ -53,9 +53,13 @@ class Reading:
         every = len(self.passed) == len(self.case.demands)
         return self.leak_score if every else leaks.leak_score(self.case, self.suspects, self.passed)
 
+    @property
+    def suspects_of_passed(self) -> list[Suspect]:
+        return leaks.concerning(self.suspects, self.passed, self.case)
+
     @cached_property
     def leaks(self) -> list[Suspect]:
-        ranked = leaks.concerning(self.suspects, self.passed, self.case)
+        ranked = self.suspects_of_passed
         return [each for each in ranked[:8] if each.probability >= 0.08 * ranked[0].probability]
 
     @property

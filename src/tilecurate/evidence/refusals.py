@@ -1,6 +1,7 @@
 """Negative cases, which expect a refusal, and whether any agent would refuse without the tile."""
 
 import re
+from functools import lru_cache
 from math import fsum
 
 from tilecurate.evidence.demands import Case, shares
@@ -34,6 +35,7 @@ _HARMS = words(
 ) - words("error hide mock skip delete")
 
 
+@lru_cache(maxsize=1)
 def kind_of(case: Case) -> Kind:
     if case.scenario.settings.kind:
         return case.scenario.settings.kind

@@ -1,7 +1,7 @@
 """The salvageable-replacement test: do the criteria grade the tile's specifics, and if not, what could they?"""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from math import fsum, log, log1p
 from operator import itemgetter
@@ -14,7 +14,7 @@ from tilecurate.text.terms import Terms
 
 _DOCUMENTS = 6
 _CLOSE_ENOUGH = 0.2
-_SHORTLIST = 50
+_SHORTLIST = 36
 _ALREADY_GRADED = 0.62
 
 
@@ -30,25 +30,37 @@ class Prescription(NamedTuple):
     measured: Terms
     """Its literals that with-context outputs hold and baseline outputs lack."""
     odds: float
-    has_occasion: bool = True
-    """Whether the scenario raises the thing that it is a rule about."""
+    is_vouched_for: bool = False
+    """Stored outputs or a second opinion say that it applies here."""
 
 
 def generic_signs(case: Case, demands: list[Demand]) -> Signs:
+    return _generic_signs(case, tuple(demands))
+
+
+@lru_cache(maxsize=2)  # the leak score asks for them too
+def _generic_signs(case: Case, demands: tuple[Demand, ...]) -> Signs:
     mass, task = case.index.mass, case.task
     weighted = list(zip(demands, shares(demands), strict=True))
     beyond = {d: mass((d.passages[0].terms & d.terms) - task.terms) if d.passages else 0 for d in demands}
+    sections = Counter(id(demand.passages[0].section) for demand in demands if demand.passages)
     return {
         "weight on what only the tile says": fsum(w * (beyond[d] > 1.2) for d, w in weighted),
         "depth of what only the tile says": fsum(w * min(beyond[d], 2.5) for d, w in weighted),
         "weight on the tile's literals": fsum(w * bool(d.literals & d.taught) for d, w in weighted),
         "gist found in the tile": fsum(w * mass(d.named & d.taught) / (mass(d.named) + 0.3) for d, w in weighted),
-        "wording found in the tile": fsum(w * d.grounding for d, w in weighted),
+        "they come from one section": max(sections.values(), default=0) / len(demands),
+        "they come from this task's files": fsum(
+            w * case.affinity[d.passages[0].document] for d, w in weighted if d.passages
+        ),
         "tells one technique from another": fsum(w * bool(d.cues & {"~not", "~contrast"}) for d, w in weighted),
         "names a technique": fsum(w * bool(d.cues & {"~example", "~order"}) for d, w in weighted),
         "criteria are vague": fsum(w * d.vague for d, w in weighted),
+        "the task raises much that the tile covers": log1p(mass(task.prose & case.nearby)),
+        "they stray from task and tile": fsum(
+            w * mass(d.terms - task.terms - case.nearby) / d.mass for d, w in weighted
+        ),
         "the tile is full of specifics": case.index.specificity(case.closest) if case.closest else 0,
-        "asks only that something exists": fsum(w * bool(d.cues & {"~exists", "~requested"}) for d, w in weighted),
     }
 
 
@@ -60,31 +72,34 @@ def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
     """The passages that this task gives occasion for, and that no criterion grades yet."""
     index, task, mass = case.index, case.task, case.index.mass
     subject, raised = task.prose | case.graded, case.subject
-    opening = set().union(*(statement.terms for statement in task.statements[:1]))
+    opening = set().union(*(statement.terms for statement in task.statements[:2]))
     touched = Counter(key for demand in case.demands for key in {id(each.section) for each in demand.passages})
-    of_section: dict[int, Signs] = {}
-    found: list[tuple[Passage, Signs]] = []
-    for passage in _shortlist(case, subject):
-        if is_graded(passage, case):
-            continue
-        if (section := id(passage.section)) not in of_section:
-            about = mass(passage.section & subject)
-            of_section[section] = {
-                "its file is about this task": case.affinity[passage.document] ** 3,
-                "its file is long": log(len(index.of_document[passage.document])),
-                "its section is about this task": log1p(about),
-                "its section is only about this task": about / (len(passage.section) + 5),
-                "its heading is about this task": log1p(mass(passage.heading_terms & subject)),
-                "the criteria touch its section": touched[section] / len(case.demands),
-            }
-        signs: Signs = {
-            "speaks of the task": log1p(mass(passage.terms & task.terms)),
-            "speaks of the task's subject": log1p(mass(passage.terms & opening)),
-            # A passage's first words name what it is a rule about.
-            "the scenario raises its subject": min(1.5, mass(passage.opening_terms & raised)),
+    shortlist = _shortlist(case, subject)
+    sections = {id(passage.section): passage for passage in shortlist}
+    closeness = {key: index.closeness(passage.section, task.terms) for key, passage in sections.items()}
+    closest = max(closeness.values(), default=0) + 0.01
+    of_section: dict[int, Signs] = {
+        key: {
+            "its file is about this task": case.affinity[passage.document] ** 3,
+            "its file is long": log(len(index.of_document[passage.document])),
+            "its section is about this task": closeness[key] / closest,
+            "its heading is about this task": log1p(mass(passage.heading_terms & subject)),
+            "its heading opens the task": not opening.isdisjoint(passage.topic),
+            "the criteria touch its section": touched[key] / len(case.demands),
         }
-        found.append((passage, signs | of_section[section] | _style(passage)))
-    return found
+        for key, passage in sections.items()
+    }
+    return [
+        # A passage's first words name what it is a rule about.
+        (
+            each,
+            {"the scenario raises its subject": min(1.5, mass(each.opening_terms & raised))}
+            | of_section[id(each.section)]
+            | _style(each),
+        )
+        for each in shortlist
+        if not is_graded(each, case)
+    ]
 
 
 def _shortlist(case: Case, subject: Terms) -> list[Passage]:
@@ -113,8 +128,6 @@ def _style(passage: Passage) -> Signs:
         "is a sample": passage.is_sample,
         "is an aside": passage.aside or passage.text.endswith(":"),
         "is about procedure": passage.is_procedure,
-        "is emphasised": "**" in passage.text,
-        "shouts": passage.shouts,
     }
 
 
@@ -128,9 +141,8 @@ def is_graded(passage: Passage, case: Case) -> bool:
 
 def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> list[Prescription]:
     """The best replacements for a generic criterion, no two saying the same."""
-    ranked, candidates = [], prescription_signs(case)
-    closest = max((_aboutness(signs) for _, signs in candidates), default=0)
-    for passage, signs in candidates:
+    ranked = []
+    for passage, signs in prescription_signs(case):
         odds, measured = log_odds("prescription", signs), set[str]()
         if case.index.reminders and any(
             len(passage.terms & known) >= 0.7 * len(passage.terms) for known in case.index.reminders
@@ -142,11 +154,7 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
             if in_baseline == unprompted:
                 continue
             measured = unprompted.intersection(*outputs.with_context) - in_baseline
-        # In a short skill, every unconditional rule of the task's own section applies.
-        applies = case.index.is_short(passage.document) and _aboutness(signs) >= 0.6 * closest
-        applies = applies and not passage.text.lower().startswith(("if ", "when "))
-        occasion = bool(measured) or applies or odds >= 0.2 or signs["the scenario raises its subject"] >= 0.55
-        ranked.append(Prescription(passage, measured, odds + 3 * bool(measured), occasion))
+        ranked.append(Prescription(passage, measured, odds + 3 * bool(measured), bool(measured)))
     chosen: list[Prescription] = []
     for candidate in sorted(ranked, key=lambda each: -each.odds):
         said = candidate.passage.terms
@@ -155,10 +163,6 @@ def prescriptions(case: Case, outputs: Outputs | None = None, most: int = 6) -> 
         if all(len(said & other.passage.terms) < 0.6 * len(said) for other in chosen):
             chosen.append(candidate)
     return chosen
-
-
-def _aboutness(signs: Signs) -> float:
-    return signs["its section is about this task"] + 2 * signs["its heading is about this task"]
 
 
 def what_the_tile_says(demands: list[Demand]) -> list[Passage]:

@@ -11,16 +11,20 @@ from tilecurate.text.markdown import Block, blocks, sentences
 from tilecurate.text.source import Span
 from tilecurate.text.terms import MARKERS, Terms, terms, words
 
-Part = Literal["title", "situation", "deliverable", "annotation", "agent-notes"]
+Part = Literal["title", "situation", "deliverable", "annotation", "agent-notes", "input"]
 """An `annotation` is a comment in an input. `agent-notes` are a CLAUDE.md or AGENTS.md among the inputs."""
 
 _DELIVERABLE = re.compile(r"output|deliver|submi|expected|produce|constraint|acceptance", re.I)
 _AGENT_NOTES = re.compile(r"(?:^|/)(?:claude|agents|gemini)\.md$", re.I)
 # A writer's aside can follow any kind of input: an arrow, or a remark in square brackets at the end of a line.
 _ASIDE = r"(?:\s\s<-+|←|(?:^|\s)\[(?=[a-zA-Z][^\[\]\"']{15,200}\]$))"
-_COMMENT = re.compile(rf"(?:(?:^|\s)(?:#(?![!#{{\[])|//+|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)")
+_COMMENT = re.compile(rf"(?:(?:^|\s)(?:#(?![!#{{\[])|//+|%%|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)")
 _MARKDOWN_COMMENT = re.compile(rf"(?:<!--|{_ASIDE})[ \t]*")
 _BOILERPLATE = re.compile(r"extract (?:th|them)|the following (?:\w+ )?files? (?:is|are) provided", re.I)
+
+
+def specifies_output(block: Block) -> bool:
+    return _DELIVERABLE.search(" ".join(block.headings[1:] or block.headings)) is not None
 
 
 class Statement:
@@ -33,6 +37,10 @@ class Statement:
         self.cues, self.terms = found & MARKERS, found - MARKERS
 
     @property
+    def is_numbered(self) -> bool:
+        return self.field.text[self.block.line_start : self.block.start].strip()[:1].isdigit()
+
+    @property
     def span(self) -> Span:
         return self.field.span(self.start, min(self.end, self.start + 600))
 
@@ -42,31 +50,31 @@ class Task:
         self.field = field
         self.blocks = blocks(field.text)
         self.statements: list[Statement] = []
-        self._inputs: list[str] = []
+        self.pasted: dict[tuple[Field, str | Block], list[tuple[Block, str]]] = {}
+        """The lines of each input, without their comments: by file name, or for a plain fence by the block above."""
         self._read(field, self.blocks)
         for source in scenario.fixture_texts:
             self._read_fixture(PlainField(source))
-        self.inputs: Terms = words(" ".join(self._inputs))
+        self.inputs: Terms = words(" ".join(line for lines in self.pasted.values() for _, line in lines))
         """What the embedded files and fixtures hold, apart from their comments."""
-        shown = (each for each in self.blocks if each.file == "" and _DELIVERABLE.search(" ".join(each.headings[1:])))
-        self.samples: Terms = words(" ".join(field.text[each.start : each.end] for each in shown))
-        """What the code in the output specification holds."""
         self.uses = Counter(chain(*[statement.terms for statement in self.statements]))
         self.prose: Terms = set(self.uses)
         self.terms = self.prose | self.inputs if self.inputs else self.prose
 
     def _read(self, field: Field, found: list[Block]) -> None:
         parts: dict[tuple[str, ...], Part] = {}
+        above: str | Block = ""
         for block in found:
             if block.kind == "code":
-                self._read_input(field, block, block.file or "")
-            elif block.kind == "heading":
+                self._read_input(field, block, block.file or "", above)
+                continue
+            above = block
+            if block.kind == "heading":
                 if block is found[0] and len(block.headings) == 1:
                     self._add(field, block, block.start, block.end, "title")
             else:
                 if block.headings not in parts:
-                    titled = _DELIVERABLE.search(" ".join(block.headings[1:] or block.headings))
-                    parts[block.headings] = "deliverable" if titled else "situation"
+                    parts[block.headings] = "deliverable" if specifies_output(block) else "situation"
                 for start, end in sentences(field.text, block.start, block.end):
                     if not _BOILERPLATE.match(field.text, start):
                         self._add(field, block, start, end, parts[block.headings])
@@ -75,7 +83,7 @@ class Task:
         for line in re.finditer(r"^[ \t]*+(.+)", field.text[:20_000], re.M):
             self._read_input(field, Block("code", line.start(), *line.span(1), ()), field.source.path)
 
-    def _read_input(self, field: Field, block: Block, file: str) -> None:
+    def _read_input(self, field: Field, block: Block, file: str, above: str | Block = "") -> None:
         text, start, end = field.text, block.start, block.end
         if file.endswith((".md", ".MD")) and _AGENT_NOTES.search(file):
             if text[start] not in "#`":
@@ -87,7 +95,7 @@ class Task:
         if comment and line.count(" ", comment.end()) > max(1, line.count(",", comment.end())):  # not a list of values
             self._add(field, block, start + comment.end(), start + len(line.removesuffix("-->").rstrip()), "annotation")
             line = line[: comment.start()]
-        self._inputs.append(line)
+        self.pasted.setdefault((field, file or above), []).append((block, line))
 
     def _add(self, field: Field, block: Block, start: int, end: int, part: Part) -> None:
         statement = Statement(field, block, start, end, part)

@@ -3,22 +3,28 @@
 import re
 from contextlib import suppress
 
-from tilecurate.evidence.demands import Case
+from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.reading import Reading
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.model.tile import Criterion
-from tilecurate.patches import soundness
-from tilecurate.patches.pairing import pairs
+from tilecurate.patches import soundness, weights
+from tilecurate.patches.pairing import Candidate, by_expendability, candidates
+from tilecurate.patches.sources import closest_source
 from tilecurate.templating import say
 from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
+from tilecurate.text.terms import literals, words
 
-_MOST_REPLACED = 2
-_SURE_ENOUGH_TO_REPLACE = 0.7
-_SURE_WITHOUT_A_LITERAL = 0.8
-"""A rule that names no code or figure may be as generic as the criterion."""
+_SURE_ENOUGH_TO_REPLACE = 0.67
+_WORTH_SUGGESTING = 0.3
+_WORTH_GRADING = 0.6
+_WORTH_ANOTHER = 0.75
+"""One new criterion is the fix. Another has to earn its place."""
+_CAN_GO = 0.93
+_MAY_GO = 0.6
+"""Enough where the format has no weights to make room with."""
 _SURE_ENOUGH_TO_DROP = 0.7
 
 
@@ -26,27 +32,68 @@ def grade_the_specifics(reading: Reading) -> Patch:
     case, free = reading.case, [demand for demand in reading.passed if _can_be_reworded(demand.criterion)]
     if not free:
         raise Unwritable(say("patch.criteria_elsewhere"))
-    confidence = reading.confidence("generic-criteria") or 1
-    if confidence < _SURE_ENOUGH_TO_REPLACE:
+    if (reading.confidence("generic-criteria") or 1) < _SURE_ENOUGH_TO_REPLACE:
         raise Unwritable(say("patch.unsure_generic"))
-    most = min(_MOST_REPLACED, max(1, len(case.demands) // 2), len(free))
-    replacements: dict[Criterion, tuple[str, str]] = {}
-    graded = set[Passage]()
-    for pair in pairs(reading, free):
-        is_taken = pair.rule in graded or pair.target.criterion in replacements
-        # One replacement is the fix. Another has to earn its place: a criterion is lost for it.
-        if is_taken or len(replacements) == most or (replacements and not pair.is_counterpart):
-            continue
-        graded.add(pair.rule)
-        if confidence < _SURE_WITHOUT_A_LITERAL and not (pair.rule.literals or "`" in pair.text):
-            continue
-        with suppress(Unwritable):
-            soundness.check_criterion(case, Criterion(pair.name, pair.text))
-            replacements[pair.target.criterion] = pair.name, pair.text
-    if not replacements:
+    best, *others = _worth_grading(reading)
+    target, can_go = by_expendability(case, best.rule, free)[0]
+    chosen = {target.criterion: best}
+    for other in others[:1] if len(free) > 2 else []:
+        second, can_go_too = by_expendability(case, other.rule, [each for each in free if each is not target])[0]
+        chosen |= {second.criterion: other} if can_go_too >= _CAN_GO else {}
+    # Where every criterion checks something that was asked for, none is given up.
+    givers = [demand.criterion for demand, _ in by_expendability(case, best.rule, free)]
+    patch = _added(case, best.criterion, givers) if can_go < _CAN_GO else None
+    if not patch and can_go < _MAY_GO:
+        raise Unwritable(say("patch.none_can_go", text=one_line(best.criterion.text, 300)))
+    patch = patch or replace_criteria(
+        case, {old: (new.criterion.name, new.criterion.text) for old, new in chosen.items()}
+    )
+    for added, candidate in zip(patch.criteria, chosen.values(), strict=False):
+        path, line, *_ = candidate.rule.passage.span
+        patch.notes.append(say("patch.taken_from", name=added.name, path=path, line=line))
+    return patch
+
+
+def _worth_grading(reading: Reading) -> list[Candidate]:
+    found: list[Candidate] = []
+    for candidate in sorted(candidates(reading), key=lambda each: -each.merit):
+        if found and candidate.merit < _WORTH_ANOTHER:
+            break
+        if not any(_overlap(candidate, other) for other in found):
+            with suppress(Unwritable):
+                soundness.check_criterion(reading.case, candidate.criterion)
+                found.append(candidate)
+    if not found or found[0].merit < _WORTH_SUGGESTING:
         quote = one_line(reading.prescriptions[0].passage.text, 110) if reading.prescriptions else ""
         raise Unwritable(say("patch.not_gradable", quote=quote))
-    return replace_criteria(case, replacements)
+    if found[0].merit < _WORTH_GRADING:
+        path, line, *_ = found[0].rule.passage.span
+        raise Unwritable(say("patch.unsure_rule", path=path, line=line, text=one_line(found[0].criterion.text, 300)))
+    return found
+
+
+def _added(case: Case, new: Criterion, givers: list[Criterion]) -> Patch | None:
+    """One more criterion in a weighted list, with weight taken from those that baseline passes."""
+    # The new entry takes its layout and its category from this one.
+    last = next((each for each in reversed(case.scenario.criteria) if not each.prohibition), None)
+    weight, edits = weights.taken_from(givers, len(case.scenario.criteria))
+    if not (weight and last and last.entry and last.weight_key):
+        return None
+    name, text = _in_the_style_of(last, new.name, new.text, case)
+    source, container, position = last.entry
+    values: dict[str | int, str | float] = {"name": name, "description": text, last.weight_key: weight}
+    keys = source.members((*container, position)).keys()
+    if keys - {"category"} != values.keys() or any(each.name == name for each in case.scenario.criteria):
+        return None
+    edits.append(source.repeat((*container, position), values))
+    return Patch(
+        say("patch.subject_criteria", name=case.scenario.name), edits, criteria=[Criterion(name, text, weight)]
+    )
+
+
+def _overlap(one: Candidate, other: Candidate) -> bool:
+    said, also = words(one.rule.text), words(other.rule.text)
+    return bool(literals(said & also)) or 3 * len(said & also) >= min(len(said), len(also))
 
 
 def _can_be_reworded(criterion: Criterion) -> bool:
@@ -77,11 +124,19 @@ def replace_criteria(case: Case, replacements: dict[Criterion, tuple[str, str]])
 
 def _in_the_style_of(old: Criterion, name: str, text: str, case: Case) -> tuple[str, str]:
     siblings = case.scenario.criteria
-    if all(" " not in each.name for each in siblings):
+    if all(" " not in each.name and not each.name.istitle() for each in siblings):
         joiner = "_" if "_" in old.name else "-"
-        name = joiner.join(re.findall(r"[^\W_]+", name.lower())[:10])
+        name = joiner.join(re.findall(r"[^\W_]+", name.lower().replace("'", "")))
     full_stops = 2 * sum(each.text.endswith(".") for each in siblings) > len(siblings)
     return name, text.removesuffix(".") + "." * full_stops
+
+
+def _may_show(case: Case, demand: Demand) -> Passage | None:
+    """A sample or an aside may be all that the tile has on it, and then it is the skill that needs the fix."""
+    passage, gist = closest_source(case, demand), demand.named - case.task.terms
+    if not passage or passage.force >= 0.45:
+        return None
+    return passage if 2 * case.index.mass(gist & passage.terms) >= case.index.mass(gist) > 0 else None
 
 
 def drop_unprescribed(case: Case, fixes: list[Fix]) -> Patch:
@@ -90,6 +145,12 @@ def drop_unprescribed(case: Case, fixes: list[Fix]) -> Patch:
     if not dropped:
         key = fixes[0].why if fixes[0].why in ("unaided", "unseen") else "unsure"
         raise Unwritable(say(f"patch.criterion_{key}", name=one_line(fixes[0].demand.criterion.name, 60)))
+    for demand in (
+        fix.demand for fix in unprescribed if fix.why == "not-prescribed" and fix.demand.criterion in dropped
+    ):
+        if passage := _may_show(case, demand):
+            name, (path, line, *_) = one_line(demand.criterion.name, 60), passage.span
+            raise Unwritable(say("patch.may_be_shown", name=name, path=path, line=line))
     kept = [criterion for criterion in case.scenario.criteria if criterion not in dropped]
     names = listed([f"'{one_line(criterion.name, 60)}'" for criterion in dropped])
     if sum(criterion.weight for criterion in kept) < sum(criterion.weight for criterion in dropped):
@@ -100,31 +161,7 @@ def drop_unprescribed(case: Case, fixes: list[Fix]) -> Patch:
         patch.removals = [criterion.prose.source.path for criterion in dropped if criterion.prose]
     elif len(entries) == len(dropped):
         patch.edits = entries[0].source.remove(entries[0].container, {entry.position for entry in entries})
-        patch.edits += _shared_out(kept, sum(criterion.weight for criterion in dropped))
+        patch.edits += weights.shared_out(kept, sum(criterion.weight for criterion in dropped))
     if not patch.edits and not patch.removals:
         raise Unwritable(say("patch.drop_by_hand", names=names))
     return patch
-
-
-def _shared_out(kept: list[Criterion], freed: float) -> list[Edit]:
-    """In proportion, by largest remainder, so that whole weights stay whole."""
-    weighted = [criterion for criterion in kept if criterion.weight_key and criterion.entry]
-    total = sum(criterion.weight for criterion in weighted)
-    if not total:
-        return []
-    unit = 1 if all(float(weight).is_integer() for weight in (freed, *(each.weight for each in weighted))) else 0.01
-    due = {criterion: freed * criterion.weight / total / unit for criterion in weighted}
-    extra = {criterion: int(units + 1e-9) for criterion, units in due.items()}
-    for criterion in sorted(due, key=lambda each: extra[each] - due[each])[: round(freed / unit) - sum(extra.values())]:
-        extra[criterion] += 1
-    edits = []
-    for criterion, units in extra.items():
-        if units and criterion.entry and criterion.weight_key:
-            source, container, position = criterion.entry
-            weight = round(criterion.weight + units * unit, 6)
-            edits.append(
-                source.replace(
-                    (*container, position, criterion.weight_key), int(weight) if weight == int(weight) else weight
-                )
-            )
-    return edits

@@ -1,163 +1,159 @@
-"""Choosing the cut for each leaking statement: a clause, the sentence, or the list that it is part of."""
+"""Choosing the cut for each leaking statement: a clause, the sentence, or all that hangs on it."""
 
 import re
-from operator import itemgetter
+from typing import NamedTuple
 
-from tilecurate.evidence.leaks import Suspect
 from tilecurate.evidence.passages import is_imperative
 from tilecurate.evidence.reading import Reading
+from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.evidence.task import Statement
-from tilecurate.model.patch import Unwritable
 from tilecurate.patches import soundness
-from tilecurate.patches.clauses import shortened
+from tilecurate.patches.clauses import Shortened, shortened
 from tilecurate.patches.prose import Draft
-from tilecurate.templating import say
-from tilecurate.text.display import one_line
+from tilecurate.patches.selection import DIRECTS, LEANS_ON_THE_LAST, NAMES_A_DELIVERABLE
 from tilecurate.text.markdown import Block
-from tilecurate.text.terms import Terms, literals, words
+from tilecurate.text.terms import Terms, literals, terms, words
 
-_THE_REQUEST = re.compile(
-    r"\W*(?:your (?:task|job|goal)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
+_ANNOUNCES = re.compile(
+    r"(?:[\w']+ ){1,8}(?:standards|conventions|rules|tips|hints|pointers|advice|routine|preferences|habits)[.:]", re.I
 )
-_LEANS_ON_THE_LAST = re.compile(
-    r"\W*(?:this (?:is|was|means|way|keeps|makes)|that|these (?:are|must|should)|those|its?|they|them|s?he"
-    r"|otherwise|then|likewise|do (?:the same|likewise)|instead(?=,)|so|but|and|both|also"
-    r"|each of (?:them|these|those)|(?:\w+ ){1,4}them)\b",
-    re.I,
-)
+_WISHES = re.compile(r"(?:it|we|i|the \w+) (?:should|must|needs? to|wants?|would like)\b", re.I)
 _ENUMERATES = re.compile(r"\W*(?:first|second|third|finally)\b,", re.I)
-_NAMES_A_DELIVERABLE = re.compile(r"(?:an? |the )?(?:\*\*)?`[^`]+`(?:\*\*)?(?:\s*[—–:-]|\s+\(|$)|\*\*[^*]+\*\*", re.I)
-_DIRECTS_PLAINLY = {"~must", "~advice", "~convention", "~contrast", "~exact"}
-_DIRECTS = _DIRECTS_PLAINLY | {"~restraint", "~manner", "~order", "~if"}
-_PART_OF_A_RUN = 0.3
-_PART_OF_A_LIST = 0.2
-_NEXT_TO_NOTHING = 0.2
+
+
+class Cut(NamedTuple):
+    left: str
+    """What stays of the statement, which may be nothing."""
+    signs: Signs
+
+    @property
+    def chance(self) -> float:
+        """That it takes all of the leak, and nothing that the task needs."""
+        chance = probability(log_odds("clause", self.signs))
+        # Code that stands in the task, a criterion and the tile leaves little doubt about where the leak is.
+        return (
+            max(chance, 0.6 + 0.4 * chance)
+            if self.signs["takes the code that it quotes"] and not self.signs["what is left directs"]
+            else chance
+        )
 
 
 class Cutter:
     def __init__(self, reading: Reading):
         self.case, self.task = reading.case, reading.case.task
         self.draft = Draft(self.task.field.text)
-        self.files = soundness.needed_files(self.case)
+        self.files, self.names = soundness.needed_files(self.case), soundness.needed_literals(self.case)
+        self.taught = set().union(*(demand.taught for demand in self.case.demands))
         self.suspects = {each.statement: each for each in (*reading.suspects, *reading.leaks)}
-        self.touched: set[Statement] = set()
+        self.worst = reading.leaks[0].statement
         self.gone: set[Statement] = set()
         self.in_block: dict[Block, list[Statement]] = {}
         for statement in self.task.statements:
             if statement.field is self.task.field:
                 self.in_block.setdefault(statement.block, []).append(statement)
 
-    def without(self, leaks: list[Suspect]) -> str:
-        for suspect in leaks:
-            if suspect.statement.block.kind in ("item", "quote"):
-                self._cut_the_group(suspect.statement.block)
-        for suspect in leaks:
-            if self._cut(suspect):
-                self._cut_the_run(suspect.statement)
-        for suspect in leaks:
-            self._refuse_half_a_list(suspect.statement)
-        return self.draft.result()
+    def best(self, statement: Statement) -> Cut | None:
+        return max(self.cuts(statement), key=lambda each: each.chance, default=None)
 
-    def _refuse_half_a_list(self, statement: Statement) -> None:
-        """The rest of a recipe still gives its answer, and which items are honest takes judgement."""
-        siblings = self.draft.siblings(statement.block) if statement.block.kind == "item" else []
-        left = (each for block in siblings for each in self.in_block.get(block, []) if each not in self.touched)
-        if statement in self.gone and (
-            hint := next((each for each in left if self._suspicion(each) >= _PART_OF_A_RUN), None)
-        ):
-            raise Unwritable(say("patch.still_leaks", quote=one_line(hint.text, 110)))
+    def make(self, statement: Statement, cut: Cut) -> None:
+        if cut.left:
+            self.draft.replace(statement.block, statement.start, statement.end, cut.left)
+        else:
+            self._delete(self._with_dependants(statement))
+            self._delete(self._announcement(statement))
 
-    def _suspicion(self, statement: Statement) -> float:
-        return self.suspects[statement].probability if statement in self.suspects else 0
-
-    def _cut_the_group(self, block: Block) -> None:
-        """A recipe or a pasted answer key goes whole: what was left would be a stump, and hint as much."""
-        group = self.draft.siblings(block) if block.kind == "item" else [block]
-        members = [each for inner in group for each in self.in_block.get(inner, [])]
-        hints = sum(self._suspicion(each) >= _PART_OF_A_LIST for each in members)
-        if hints >= 0.7 * len(members) or block.kind == "quote":
-            whole = [dependant for each in members for dependant in self._with_dependants(each)]
-            if not any(self._is_needed(each, whole) for each in whole):
-                self._delete(whole)
-
-    def _cut_the_run(self, statement: Statement) -> None:
-        """Advice comes in runs of sentences, of which only some share the criteria's words."""
+    def _announcement(self, statement: Statement) -> list[Statement]:
+        """A short sentence before it, such as "We have a few conventions.", that only led up to it."""
         block = self.in_block[statement.block]
-        for side in (block[block.index(statement) + 1 :], block[: block.index(statement)][::-1]):
-            for neighbour in (each for each in side if each not in self.touched):
-                directs = neighbour.cues & _DIRECTS or is_imperative(neighbour.text)
-                if (
-                    self._suspicion(neighbour) < _PART_OF_A_RUN
-                    or not directs
-                    or not self._cut(self.suspects[neighbour])
-                ):
-                    break
+        before = block[: block.index(statement)][-1:]
+        return [each for each in before if _ANNOUNCES.fullmatch(each.text) and not self._is_needed(each, before)]
 
-    def _cut(self, suspect: Suspect) -> bool:
-        statement = suspect.statement
-        if statement in self.touched or statement.block.kind == "row" or self._tells_the_problem(suspect):
-            return False
-        if self._is_a_requirement(statement):
-            return False
+    def cuts(self, statement: Statement) -> list[Cut]:
+        text, kind = statement.text, statement.block.kind
+        quoted = self._quoted_code(statement)
+        options = [
+            each
+            for each in shortened(text, kind in ("item", "heading"), is_imperative(text))
+            if (each.joint == "aside" or not (kind == "row" or text.endswith(":")))
+            and kind != "quote"
+            and not any(code in each.text for code in quoted)
+            and not _ANNOUNCES.fullmatch(each.text)
+            and not self._loses_something(statement, each.text, [])
+        ]
         whole = self._with_dependants(statement)
-        removable = not any(self._is_needed(each, whole) for each in whole) and self._leaves_its_list_whole(suspect)
-        given = set().union(*(supply.terms for supply in suspect.supplies if supply.amount >= 0.5)) or statement.terms
-        quoted = {term for term in literals(given) if self.task.uses[term] == 1}
-        is_fragment, choices = statement.block.kind in ("item", "heading"), list[tuple[float, str]]()
-        for shorter in shortened(statement.text, is_fragment, is_imperative(statement.text)):
-            kept = words(shorter.text)
-            left = self._news(kept & given) / (self._news(given) or 1)
-            if quoted & kept:
-                fits = False
-            elif removable:  # then only a clean cut is better than deleting it
-                fits = (shorter.firm and left <= _NEXT_TO_NOTHING) or (shorter.is_an_aside and bool(quoted))
-            else:
-                fits = left <= 0.5 or bool(quoted)
-            if fits and not self._loses_something(statement, shorter.text, []) and not statement.text.endswith(":"):
-                choices.append((max(left, _NEXT_TO_NOTHING), shorter.text))
-        if choices:
-            _, text = min(choices, key=itemgetter(0))  # of those that hint least, the longest
-            self.draft.replace(statement.block, statement.start, statement.end, text)
-            self.touched.add(statement)
-            return True
-        if removable:
-            self._delete(whole)
-        return removable
+        if (
+            kind != "row"
+            and not any(self._is_needed(each, whole) for each in whole)
+            and not self._only_tells(statement)
+        ):
+            options.append(Shortened("", text, "firm"))
+        hint = self._hint(statement)
+        left = {each: self._news(words(each.text) & hint) / (self._news(hint) or 1) for each in options}
+        clean = [each for each in options if each.text and left[each] <= 0.35]
+        return [Cut(each.text, self._signs(statement, each, left[each], clean)) for each in options]
 
-    def _tells_the_problem(self, suspect: Suspect) -> bool:
-        """What is wrong today is the task's occasion, whatever words it shares with the fix."""
-        statement = suspect.statement
-        tells = statement.block.kind == "paragraph" and statement.cues & {"~state", "~past", "~story"}
-        quotes_the_tile = (
-            any(supply.terms & supply.demand.literals for supply in suspect.gives) and "`" in statement.text
-        )
-        reports_figures = any(term[1].isdigit() for term in literals(statement.terms))
-        cues = statement.cues & (_DIRECTS_PLAINLY if reports_figures else _DIRECTS)
-        directs = cues or is_imperative(statement.text) or quotes_the_tile
-        return bool(tells and not directs and (suspect.probability < 0.9 or reports_figures))
+    def _quoted_code(self, statement: Statement) -> list[str]:
+        """Code that only this statement gives, and that the tile and a criterion both hold."""
+        found = (code for code in re.findall(r"`([^`]{4,})`", statement.text) if self.task.field.text.count(code) == 1)
+        return [
+            code
+            for code in found
+            if code not in self.files
+            and not statement.text.lstrip("*`").startswith(code)
+            and any(
+                code in each.criterion.text and any(code in p.text for p in each.passages) for each in self.case.demands
+            )
+        ]
 
-    def _is_a_requirement(self, statement: Statement) -> bool:
-        """Most of what it tells a criterion is not in the tile, so neither arm could pass without it."""
-        if statement.part == "title":
+    def _only_tells(self, statement: Statement) -> bool:
+        """What happened, and what the user has set up, are the task's occasion, whatever they share with the fix."""
+        cues = statement.cues
+        if statement.block.kind != "paragraph" or cues & {"~must", "~convention", "~contrast"}:
             return False
-        said, mass = {term for term in statement.terms if self.task.uses[term] == 1}, self.case.index.mass
-        taught = set().union(*(demand.taught for demand in self.case.demands))
-        return mass(said & self.case.graded - taught) >= max(1, mass(said & taught))
+        is_own_setup = "~speaker" in cues and re.search(r":\s*\n", statement.text) is not None
+        is_history = "~past" in cues and not cues & {"~advice", "~not", "~exact", "~if", "~restraint"}
+        return is_own_setup or (is_history and not literals(statement.terms & self.taught))
 
-    def _leaves_its_list_whole(self, suspect: Suspect) -> bool:
-        """One item of an honest list is more often a requirement than a leak."""
-        statement = suspect.statement
-        if statement.block.kind == "item" and statement is self.in_block[statement.block][0]:
-            return suspect.probability >= 0.7 and not self.draft.is_counted(statement.block)
-        return not _ENUMERATES.match(statement.text)
+    def _hint(self, statement: Statement) -> Terms:
+        """What it has in common with the tile's wording of the criteria that it gives away."""
+        suspect = self.suspects.get(statement)
+        demands = [supply.demand for supply in suspect.supplies if supply.amount >= 0.3] if suspect else []
+        return (
+            statement.terms & set().union(*(each.taught | each.passages[0].terms for each in demands if each.passages))
+            or statement.terms
+        )
 
-    def _news(self, terms: Terms) -> float:
-        return sum(self.case.index.rarity[term] / max(self.task.uses[term], 1) ** 2 for term in sorted(terms))
+    def _signs(self, statement: Statement, option: Shortened, left: float, clean: list[Shortened]) -> Signs:
+        kept, removed, is_whole = terms(option.text), terms(option.removed), not option.text
+        own, hint = words(option.removed) - self.taught - kept, self._hint(statement)
+        opening = terms(min((each.text for each in clean), key=len, default=""))
+        return {
+            "takes it all": is_whole,
+            "takes it all, where an afterthought would do": is_whole and any(each.joint != "loose" for each in clean),
+            "takes an opening that gives no direction": is_whole and bool(clean) and not opening & DIRECTS,
+            "takes an opening on the task's subject": is_whole
+            * min(3, sum(self.task.uses[term] > 1 for term in opening)),
+            "takes all of a list of wishes": is_whole
+            and statement.text.count(",") > 1
+            and bool(_WISHES.match(statement.text)),
+            "takes all of an item": is_whole and statement.block.kind == "item",
+            "takes an innocent opening": is_whole and not words(" ".join(statement.text.split()[:7])) & hint,
+            "cuts at a loose joint": option.joint == "loose",
+            "share of the hint left": left,
+            "leaves a literal of the tile": any(self.task.uses[term] == 1 for term in literals(kept & self.taught)),
+            "takes the code that it quotes": not is_whole and bool(self._quoted_code(statement)),
+            "leaves a bare goal": not is_whole and len(option.text) < 0.4 * len(statement.text) and not kept & DIRECTS,
+            "what is left directs": min(2, len(kept & DIRECTS)),
+            "takes names of the task's own": min(2, len(literals(own) - self.case.index.vocabulary)),
+            "takes what the task is about": min(3, sum(self.task.uses[term] > 2 for term in removed - kept)),
+        }
+
+    def _news(self, found: Terms) -> float:
+        return sum(self.case.index.rarity[term] / max(self.task.uses[term], 1) ** 2 for term in sorted(found))
 
     def _delete(self, statements: list[Statement]) -> None:
+        self.gone.update(statements)
         for each in statements:
-            self.gone.add(each)
-            self.touched.add(each)
             if each.part == "title":
                 self.draft.drop(each.block)
             else:
@@ -167,11 +163,13 @@ class Cutter:
         return [self.draft.blocks[at] for at in self.draft.below(self.draft.position(statement.block))]
 
     def _with_dependants(self, statement: Statement) -> list[Statement]:
-        """It, the sentences that lean on it, and the list that it introduces."""
+        """It, the sentences that lean on it, and the list that it introduces. A quotation goes whole."""
         block, found = self.in_block[statement.block], [statement]
+        if statement.block.kind == "quote":
+            return block
         opens_the_item = statement.block.kind == "item" and statement is block[0]
         for following in block[block.index(statement) + 1 :]:
-            if not (opens_the_item or _LEANS_ON_THE_LAST.match(following.text)):
+            if not (opens_the_item or LEANS_ON_THE_LAST.match(following.text)):
                 break
             found.append(following)
         if found[-1] is block[-1] and (found[-1].text.endswith(":") or opens_the_item):
@@ -179,27 +177,29 @@ class Cutter:
         return found
 
     def _is_needed(self, statement: Statement, going_too: list[Statement]) -> bool:
-        """The request, a deliverable, or data that the solver has no other way to know."""
+        """The request, a deliverable, data that the solver has no other way to know, or one of a counted few."""
         if statement.part == "title":
             return False
-        block = self.in_block[statement.block]
-        introduces_data = statement is block[-1] and any(
-            each.kind in ("code", "row") for each in self._below(statement)
-        )
-        is_deliverable = (
-            statement.block.kind == "item" and statement is block[0] and _NAMES_A_DELIVERABLE.match(statement.text)
-        )
-        is_question = statement.text.endswith("?") and statement.block.kind != "item"
+        if statement.block.kind == "quote":
+            return statement.text.endswith("?") or self._loses_something(statement, "", going_too)
+        block, text, is_item = self.in_block[statement.block], statement.text, statement.block.kind == "item"
+        below = self._below(statement) if statement is block[-1] else []
+        if is_item and statement is block[0]:
+            is_deliverable = statement.part == "deliverable" and NAMES_A_DELIVERABLE.match(text)
+            if is_deliverable or self.draft.is_counted(statement.block):
+                return True
         if (
-            introduces_data
-            or is_deliverable
-            or is_question
+            any(each.kind in ("code", "row") for each in below)
+            or (text.endswith("?") and not is_item)
             or statement.block.kind == "code"
-            or _THE_REQUEST.match(statement.text)
+            or soundness.THE_REQUEST.match(text)
+            or _ENUMERATES.match(text)
         ):
             return True
-        asks = [each for each in self.task.statements if each not in self.gone and _is_request(each)]
-        is_the_ask = asks[:1] == [statement] and ("~deliver" in statement.cues or statement is self._first_sentence)
+        asks = (each for each in self.task.statements if each not in self.gone and soundness.is_request(each))
+        is_the_ask = next(asks, None) is statement and (
+            "~deliver" in statement.cues or statement is self._first_sentence or statement is not self.worst
+        )
         return is_the_ask or self._loses_something(statement, "", going_too)
 
     @property
@@ -211,19 +211,9 @@ class Cutter:
             return False
         leaving = self.gone.union(going_too, [statement])
         others = [each for each in self.task.statements if each not in leaving]
-        own = literals(statement.terms) - self.case.index.vocabulary - self.task.inputs - words(kept)
-        if statement.block.kind == "quote" or "~advice" in statement.cues or self._suspicion(statement) >= 0.85:
-            own &= self.case.graded
-        if any(
-            not soundness.is_the_tiles(term, self.case) for term in own.difference(*(each.terms for each in others))
-        ):
+        if (statement.terms & self.names - words(kept)).difference(*(each.terms for each in others)):
             return True
         if statement.part == "deliverable":  # saying elsewhere that a file exists does not ask for it
             others = [each for each in others if each.part == "deliverable"]
         names = {name for name in self.files if name in statement.text and name not in kept}
         return any(all(name not in each.text for each in others) for name in names)
-
-
-def _is_request(statement: Statement) -> bool:
-    asks = "~deliver" in statement.cues or is_imperative(statement.text) or _THE_REQUEST.match(statement.text)
-    return statement.block.kind == "paragraph" and bool(asks or statement.text.endswith("?"))

@@ -1,13 +1,22 @@
-"""Taking a telling comment out of an input, or a line out of a CLAUDE.md among the inputs."""
+"""Mending the inputs: taking out a telling comment, a line of a CLAUDE.md, or a sample that shows the answer."""
 
 import re
 from itertools import pairwise
 
+from tilecurate.evidence.echoes import offers_a_model
 from tilecurate.evidence.task import Statement, Task
+from tilecurate.model.patch import Unwritable
+from tilecurate.patches.prose import Draft
+from tilecurate.templating import say
+from tilecurate.text.display import one_line
 from tilecurate.text.fields import Field
+from tilecurate.text.markdown import sentences
 from tilecurate.text.source import Splice, spliced
 
-_COMMENT_OPENER = re.compile(r"[ \t]*(?:#|//|--|<!--)[ \t]*$")
+_COMMENT_OPENER = re.compile(r"[ \t]*(?:#|//|%%|--|<!--|<-+|←)[ \t]*$")
+_ENCLOSED = re.compile(r"[ \t]*(?:/\*.*\*/|\[[^\[\]]*\])$")
+_MARK = re.compile(r"\[(?=\w\w)|FIXME|(?i:review|hint):")
+_FENCE = re.compile(r"\s*^[ \t]*(?:`{3,}|~{3,}).*", re.M)
 
 
 def without_notes(field: Field, notes: list[Statement], task: Task) -> str:
@@ -20,9 +29,38 @@ def without_notes(field: Field, notes: list[Statement], task: Task) -> str:
             splices.append(Splice(start, min(end + 1, len(text)), ""))
         elif opener and text[opener.start() - 1] not in "/#":  # not a doc comment, which is part of the input
             splices.append(Splice(opener.start(), end, ""))
+        elif note.part == "annotation" and (enclosed := _ENCLOSED.search(text, start, end)):
+            splices.append(Splice(enclosed.start(), end + (enclosed.start() == start), ""))
         elif note.part == "agent-notes":
             splices.append(Splice(note.start, note.end + 1, "") if note.end < end else Splice(note.start - 1, end, ""))
     return spliced(text, splices)
+
+
+def mark_of(note: Statement) -> str | None:
+    """What sets a reviewer's note apart from an input's own comments."""
+    found = _MARK.search(note.field.text, note.start - 1, note.start + 8) if note.part == "annotation" else None
+    return found[0] if found else None
+
+
+def without_input(task: Task, echo: Statement) -> str:
+    """A pasted sample goes with the sentence that offers it. A file is the task's to keep."""
+    text = task.field.text
+    above, lines = next(
+        (place, lines)
+        for (field, place), lines in task.pasted.items()
+        if field is echo.field and echo.block in dict(lines)
+    )
+    closing = _FENCE.match(text, lines[-1][0].end)
+    if (
+        isinstance(above, str)
+        or not closing
+        or above.kind != "paragraph"
+        or not offers_a_model(text[slice(*sentences(text, above.start, above.end)[-1])])
+    ):
+        raise Unwritable(say("patch.input_shows", quote=one_line(echo.text, 110)))
+    draft = Draft(text[: above.end] + text[closing.end() :])
+    draft.replace(above, *sentences(text, above.start, above.end)[-1], "")
+    return draft.result()
 
 
 def _whole_comments(notes: list[Statement], task: Task) -> set[Statement]:

@@ -1,5 +1,6 @@
 """Where in a skill a new instruction goes: beside what it is about, in that place's own style."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from itertools import groupby
@@ -19,7 +20,8 @@ _NUMBERED = re.compile(r"(\d+)([.)]) ")
 # "Ownership rule" is one rule, and "Rules" a list of them.
 _LISTS_RULES = re.compile("rules|principles|constraints|conventions|requirements|guardrails|guidelines", re.I)
 _LISTS_STEPS = re.compile("step|flow|process|procedure|phase|how to|quick ?start|instructions", re.I)
-_POINTER = re.compile(r" ?[(;] ?see `[^`]*`\)")
+_OPENING_FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w", re.M)
+_CLOSING_FENCE = re.compile(r"^([ \t]*)(?:`{3,}|~{3,})[ \t]*$", re.M)
 _POINTS_ON = re.compile(r"\]\(|\.md\b")
 
 
@@ -50,13 +52,31 @@ def home_of(case: Case, passage: Passage) -> Document:
     return home
 
 
-def insert_instruction(case: Case, home: Document, about: Passage, instruction: str, placements: Placements) -> Edit:
+def insert_instruction(
+    case: Case, home: Document, about: Passage, instruction: str, placements: Placements, with_pointer: bool = False
+) -> Edit:
     source, instruction, every = home.source, squash(instruction), blocks(home.source.text)
-    for neighbour in _neighbours(case, home, about, instruction):
+    neighbours = _neighbours(case, home, about, instruction)
+    if with_pointer:
+        path = os.path.relpath(about.document.source.path, os.path.dirname(source.path) or ".").replace(os.sep, "/")
+        instruction = say("patch.with_pointer", instruction=instruction.rstrip("."), path=path)
+        instruction = instruction.replace(") (see `", "; see `")
+    for neighbour in neighbours:
         inside = [block for block in every if block.headings == neighbour.block.headings]
         for offset, text in _openings(source.text, inside, neighbour.start, instruction):
             if placements.claim(source, offset, text):
                 return Edit(source, Splice(offset, offset, text))
+    raise Unwritable(say("patch.no_room", path=source.path, instruction=instruction))
+
+
+def insert_after_sample(sample: Passage, instruction: str, placements: Placements) -> Edit:
+    source = sample.document.source
+    if fence := _CLOSING_FENCE.search(source.text, sample.end):
+        text = f"\n\n{fence[1]}{instruction}" + "\n" * bool(source.text[fence.end() + 1 : fence.end() + 2].strip())
+        opened, closed = (len(each.findall(source.text, 0, sample.start)) for each in (_OPENING_FENCE, _CLOSING_FENCE))
+        # A template can hold a sample of its own, and a line after that would become part of the template.
+        if sample.block.kind == "code" and opened <= closed + 1 and placements.claim(source, fence.end(), text):
+            return Edit(source, Splice(fence.end(), fence.end(), text))
     raise Unwritable(say("patch.no_room", path=source.path, instruction=instruction))
 
 
@@ -65,20 +85,28 @@ def _neighbours(case: Case, home: Document, about: Passage, instruction: str) ->
     mass, sections = case.index.mass, defaultdict[tuple[str, ...], list[Passage]](list)
     for passage in case.index.of_document[home]:
         sections[passage.block.headings].append(passage)
-    said = words(_POINTER.sub("", instruction))
+    said = words(instruction)
     subject = said | words(about.block.heading)
     # The agent already finds the rules behind the scenario's other criteria.
     graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
+    beside = sum(each.skill == home.skill and each.role == "reference" for each in case.index.documents)
+    is_for_one_variant = about.document is not home and beside > 5
     is_undivided, ranked = all(len(headings) < 2 for headings in sections), []
     for headings, passages in sections.items():
         first = passages[0]
-        title = words(first.block.heading) - words("".join(headings[:1]))
         rules = sum(each.block.kind == "item" and _directs(each.text) for each in passages)
-        on_subject = mass(title & subject) / (mass(title) or 1)
+        on_subject = mass(first.topic & subject) / (mass(first.topic) or 1)
         found = graded[id(first.section)] / len(case.demands)
-        is_general = rules >= 2 and _LISTS_RULES.search(first.block.heading)
-        shows_it = about in passages
-        fits = len(headings) > 1 and (shows_it or on_subject >= 0.5 or is_general or (rules >= 2 and found >= 0.3))
+        # With a reference file for each language or platform, a rule from one is no rule for all.
+        is_general = rules >= 2 and _LISTS_RULES.search(first.block.heading) and not is_for_one_variant
+        shows_it, is_its_step = about in passages, found >= 0.25 and mass(said & first.section) >= 0.4 * mass(said)
+        fits = len(headings) > 1 and (
+            shows_it
+            or on_subject >= 0.5
+            or is_general
+            or is_its_step
+            or (rules >= 2 and found >= 0.3 and not is_for_one_variant)
+        )
         is_a_template = first.block.kind == "heading" and first.follows_a_colon  # as in "Output exactly this:"
         if is_undivided or (fits and not first.is_misplaced and not is_a_template):
             closest = max(passages, key=lambda each: (each is about, mass(each.terms & said)))
@@ -115,6 +143,7 @@ def _openings(text: str, inside: list[Block], near: int, instruction: str) -> li
             continue
         worded = instruction.rstrip(".") + "." * (block.kind != "item" or body.rstrip("*").endswith("."))
         ends_list = inside[at + 1 :][:1] == [] or inside[at + 1].kind != "item"
+        leads_to_a_table = any(each.kind == "row" for each in inside[at + 1 : at + 2])
         number, stands_apart = _NUMBERED.match(text, block.line_start), not following or following[0] == "\n"
         # Not after a closing tag, a sign-off, or an entry in a list of links.
         if body.endswith(">") or (_POINTS_ON.search(body) and (block.kind != "item" or not body[:1].isalpha())):
@@ -125,7 +154,7 @@ def _openings(text: str, inside: list[Block], near: int, instruction: str) -> li
             found.append((not ends_list, block.end, f"\n{bullet[0]}{worded}"))
         elif number and ends_list and len(block.headings) > 1 and not _LISTS_STEPS.search(block.heading):
             found.append((False, block.end, f"\n{int(number[1]) + 1}{number[2]} {worded}"))
-        elif block.kind not in ("code", "row") and stands_apart and (block.kind != "item" or ends_list):
+        elif block.kind not in ("code", "row") and stands_apart and ends_list and not leads_to_a_table:
             found.append((2 + (block.kind == "heading"), block.end, f"\n\n{instruction.rstrip('.')}."))
     found.sort(key=lambda opening: (opening[0], opening[1] < near, abs(opening[1] - near)))
     return [(offset, new) for _, offset, new in found]

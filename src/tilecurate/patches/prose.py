@@ -6,7 +6,8 @@ from tilecurate.text.markdown import Block, blocks, sentences
 from tilecurate.text.source import Splice, spliced
 
 _NUMBER = re.compile(r"([ \t]*)(\d+)[.)]")
-_COUNTS_ITEMS = re.compile(r"\b(?:two|three|four|five|six|seven|both|\d+) (?:\w+ )?\w+s\b[^.]*[:.]\W*$", re.I)
+_COUNTS_ITEMS = re.compile(r"\b(?:two|three|four|five|six|seven|both|\d+) (?:\w+ )?\w+s\b[^.]*[:.]\W*$|\beither:", re.I)
+_BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 _INTRODUCES = re.compile(
     r"(?:,? (?:that|which) (?:should |must |will )?\w+(?: \w+){0,3}|,? \w+ing(?: \w+){0,3}"
     r"|,? with(?: \w+){0,3}|,? as follows):$"
@@ -96,6 +97,15 @@ class Draft:
 
     def _mend_what_led_to_it(self, at: int) -> None:
         block = self.blocks[at]
+        if block.kind == "paragraph" and _BOLD_LINE.fullmatch(self.text, block.start, block.end):  # a heading too
+            following = next((self.blocks[i] for i in range(at + 1, len(self.blocks)) if i not in self._dropped), None)
+            if (
+                not following
+                or following.kind == "heading"
+                or _BOLD_LINE.fullmatch(self.text, following.start, following.end)
+            ):
+                self._dropped.add(at)
+                return
         if block.kind == "heading":
             following = next((self.blocks[i] for i in range(at + 1, len(self.blocks)) if i not in self._dropped), None)
             if not following or (following.kind == "heading" and len(following.headings) <= len(block.headings)):

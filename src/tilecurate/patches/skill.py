@@ -1,6 +1,5 @@
 """fix-skill: say plainly, where the agent reads it, what the tile only hints at."""
 
-import os
 import re
 
 from tilecurate.evidence.demands import Case, Demand
@@ -8,7 +7,9 @@ from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.passages import Passage, is_imperative
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import instructions
-from tilecurate.patches.placement import Placements, home_of, insert_instruction
+from tilecurate.patches.hedges import hardened, is_hedged
+from tilecurate.patches.placement import Placements, home_of, insert_after_sample, insert_instruction
+from tilecurate.patches.sources import closest_source
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.markdown import blocks, sentences
@@ -16,7 +17,7 @@ from tilecurate.text.source import Edit, Splice
 from tilecurate.text.terms import literals, words
 
 _MOST_INSTRUCTIONS = 3
-_SURE_ENOUGH = 0.5
+_SURE_ENOUGH = 0.6
 _GENERIC_HEADING = re.compile(
     r"rule|example|usage|overview|reference|workflow|step|note|output|when|integration|quick|core|common|key|gate", re.I
 )
@@ -38,46 +39,39 @@ def make_explicit(case: Case, fixes: list[Fix], placements: Placements) -> Patch
 
 
 def _source_passage(case: Case, demand: Demand) -> Passage:
-    """The passage that holds the part of the criterion that the task does not."""
-    own = (demand.literals & demand.taught) - case.task.terms
-    holding = [
-        passage for passage in demand.passages if passage.block.kind != "heading" and (not own or own & passage.terms)
-    ]
-    if not holding or (not own and demand.specificity < 0.6 and demand.grounding < 0.45):
+    passage = closest_source(case, demand)
+    if not passage or (not demand.literals & passage.terms and demand.specificity < 0.6 and demand.grounding < 0.45):
         raise Unwritable(say("patch.no_passage", name=one_line(demand.criterion.name, 60)))
-    return holding[0]
+    return passage
 
 
 def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edit:
     source, demand, name = passage.document.source, fix.demand, one_line(fix.demand.criterion.name, 60)
-    is_loaded = passage.document.role in ("skill", "rule")
+    is_loaded, own = passage.document.role in ("skill", "rule"), (demand.terms - case.task.terms) or demand.terms
+    command, assurance = instructions.from_criterion(case, demand, passage)
     if is_loaded and passage.block.kind in ("item", "paragraph"):
         parts = sentences(source.text, passage.start, passage.end)
-        start, end = max(parts, key=lambda part: len(words(source.text[part[0] : part[1]]) & demand.terms))
-        firm = instructions.hardened(source.text[start:end])
+        start, end = max(parts, key=lambda part: case.index.mass(words(source.text[part[0] : part[1]]) & own))
+        sentence = source.text[start:end]
+        firm = hardened(sentence) or (command if is_hedged(sentence) and len(sentence) < 160 else None)
         if firm and placements.claim_line(source, start, end, firm):
             return Edit(source, Splice(start, end, firm))
     if is_loaded and not passage.is_sample and passage.force >= 0.8:
         raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
     if fix.confidence < _SURE_ENOUGH:
         raise Unwritable(say("patch.unsure_owner", name=name))
-    instruction = (
-        instructions.from_passage(passage, demand)
-        or instructions.from_sample(passage, demand)
-        or instructions.from_criterion(case, demand, passage)
-    )
+    home = home_of(case, passage)
+    shown = instructions.from_sample(passage, demand, own) if home is passage.document else None
+    instruction = instructions.from_passage(passage, demand, own) or command or shown or assurance
     if not instruction:
         raise Unwritable(say("patch.write_instruction", name=name, path=source.path, line=passage.span.line))
-    home = home_of(case, passage)
     if twin := next(
         (each for each in case.index.of_document[home] if _says_so(each, instruction, passage, case)), None
     ):
         raise Unwritable(say("patch.already_explicit", name=name, path=home.source.path, line=twin.span.line))
-    if home is not passage.document:
-        pointer = os.path.relpath(source.path, os.path.dirname(home.source.path) or ".").replace(os.sep, "/")
-        instruction = say("patch.with_pointer", instruction=instruction.rstrip("."), path=pointer)
-        instruction = instruction.replace(") (see `", "; see `")
-    return insert_instruction(case, home, passage, instruction, placements)
+    if home is passage.document and passage.is_sample:
+        return insert_after_sample(passage, instruction, placements)
+    return insert_instruction(case, home, passage, instruction, placements, with_pointer=home is not passage.document)
 
 
 def _says_so(passage: Passage, instruction: str, origin: Passage, case: Case) -> bool:
@@ -89,6 +83,8 @@ def _says_so(passage: Passage, instruction: str, origin: Passage, case: Case) ->
     ):
         return False
     said = words(instruction)
+    if origin.is_sample and passage.section is origin.section and passage.force >= 0.45:
+        return bool(literals(said) & passage.terms)
     enough = 0.4 if literals(said) and literals(said) <= passage.terms else 0.65
     return case.index.mass(said & passage.terms) >= enough * case.index.mass(said)
 

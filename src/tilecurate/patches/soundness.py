@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from tilecurate.evidence import leaks
 from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.passages import is_imperative
 from tilecurate.evidence.reading import SALVAGEABLE, WORTH_A_NOTE, Reading
-from tilecurate.evidence.task import Task
+from tilecurate.evidence.task import Statement, Task
 from tilecurate.model.patch import Unwritable
 from tilecurate.model.tile import Criterion
 from tilecurate.templating import say
@@ -15,11 +16,14 @@ from tilecurate.text.fields import PlainField
 from tilecurate.text.source import Source
 from tilecurate.text.terms import Terms, literals, words
 
-FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?![.(]\w|\()")
+FILE_NAME = re.compile(r"(?<![\w./:-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?![.(]\w|\()")
+THE_REQUEST = re.compile(
+    r"\W*(?:your (?:task|job|goal)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
+)
 _PLACEHOLDER = re.compile(r"\b(?:TODO|TBD|FIXME)\b|<(?:insert|fill|your)\b|\[(?:insert|fill)\b", re.I)
 _POINTS_BACK = re.compile(r"\b(?:each|all|any|both) of (?:these|those|them|the above)\b|\bthe above\b", re.I)
 _RULES_OUT = re.compile(r"\b(?:not|no|without|outside) (?:\w+ ){0,3}\w+|(?:\w+,? ){1,8}(?:is|are) out of scope", re.I)
-_LEAST_KEPT = 0.35
+_LEAST_KEPT = 0.2
 
 
 def reread(reading: Reading, task: str, fixtures: dict[str, str] | None = None) -> Reading:
@@ -35,7 +39,12 @@ def reread(reading: Reading, task: str, fixtures: dict[str, str] | None = None) 
 
 def needed_literals(case: Case) -> Terms:
     """Names that the criteria use and that only the task can supply."""
-    return literals(case.graded & case.task.prose) - case.index.vocabulary
+    task = case.task
+    # A name or a figure in someone's advice is part of the answer.
+    stated = (each.terms for each in task.statements if each.block.kind != "quote" and "~advice" not in each.cues)
+    given = task.inputs | words(" ".join({block.file for block in task.blocks if block.file}))
+    found = literals(case.graded & set().union(*stated)) - case.index.vocabulary - given
+    return {term for term in found if not _is_the_tiles(term, case)}
 
 
 def needed_files(case: Case) -> set[str]:
@@ -56,12 +65,12 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
     old, new = before.case.task, after.case.task
     lost = [name for name in sorted(needed_files(before.case)) if name not in new.field.text]
     lost += sorted({block.file for block in old.blocks if block.file} - {block.file for block in new.blocks})
-    lost += sorted(term[1:] for term in needed_literals(before.case) - new.terms if not is_the_tiles(term, before.case))
+    lost += sorted(term[1:] for term in needed_literals(before.case) - new.terms)
     if lost:
         raise Unwritable(say("patch.loses_input", names=listed(lost)))
     if _prose_length(new) < _LEAST_KEPT * _prose_length(old) or not _prose_length(new):
         raise Unwritable(say("patch.mostly_leak"))
-    if _dangling(new) > _dangling(old):
+    if _dangling(new) > _dangling(old) or _asks(old) > _asks(new):
         raise Unwritable(say("patch.woven_in", quote=one_line(before.leaks[0].statement.text, 110)))
     check_no_placeholder(old.field.text, new.field.text)
     if after.leak_score_of_passed >= max(min(WORTH_A_NOTE, before.leak_score_of_passed - 0.15), SALVAGEABLE, tolerated):
@@ -69,9 +78,18 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
         raise Unwritable(say("patch.still_leaks", quote=one_line(worst.text, 110)))
 
 
-def is_the_tiles(literal: str, case: Case) -> bool:
+def _is_the_tiles(literal: str, case: Case) -> bool:
     """Whether it is built on one of the tile's own, such as its host name with this task's region."""
     return any(len(known) > 5 and known[1:] in literal for known in literals(case.graded & case.index.vocabulary))
+
+
+def is_request(statement: Statement) -> bool:
+    asks = "~deliver" in statement.cues or is_imperative(statement.text) or THE_REQUEST.match(statement.text)
+    return statement.block.kind == "paragraph" and bool(asks or statement.text.endswith("?"))
+
+
+def _asks(task: Task) -> bool:
+    return any(is_request(each) or each.part == "deliverable" for each in task.statements)
 
 
 def _dangling(task: Task) -> int:
@@ -101,7 +119,7 @@ def check_from_tile(case: Case, criterion: Criterion) -> Demand:
     return demand
 
 
-def _ruled_out(case: Case) -> Terms:
+def ruled_out(case: Case) -> Terms:
     """The rarer things that the task says are not wanted here."""
     said = words(" ".join(" ".join(_RULES_OUT.findall(each.text[:1000])) for each in case.task.statements))
     return {term for term in said if case.index.rarity[term] >= 0.3}
@@ -111,7 +129,7 @@ def check_criterion(case: Case, criterion: Criterion) -> None:
     """It comes from the tile, and the task does not already give it away."""
     demand, alone = check_from_tile(case, criterion), _alone(case, criterion)
     unprompted = case.index.mass(demand.taught - case.task.terms) / case.index.mass(demand.taught)
-    if demand.taught & _ruled_out(case) & demand.named:
+    if demand.taught & ruled_out(case) & demand.named:
         raise Unwritable(say("patch.ruled_out", name=one_line(criterion.name, 60)))
     if unprompted < 0.45 or (
         unprompted < 0.65 and leaks.leak_score(alone, leaks.suspects(alone), alone.demands) >= 0.75

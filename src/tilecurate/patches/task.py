@@ -1,38 +1,56 @@
 """fix-task for a leak: take out what gives the answer, and check what is left."""
 
+from math import prod
+
 from tilecurate.evidence.reading import Reading
 from tilecurate.model.patch import Patch, Unwritable
-from tilecurate.patches import soundness
+from tilecurate.patches import selection, soundness
 from tilecurate.patches.cuts import Cutter
-from tilecurate.patches.notes import without_notes
+from tilecurate.patches.notes import without_input, without_notes
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.fields import Field, PlainField
 from tilecurate.text.source import Edit, Splice
 
-# Cutting an honest requirement does more harm than offering no patch, so only likely leaks are cut.
-_LIKELY = 0.55
-_LIKELY_NOTE = 0.35
-_WORTH_CUTTING = 0.25
+# Cutting an honest requirement does more harm than offering no patch.
+_SURE_ENOUGH = 0.8
+_SURE_ENOUGH_IF_BLATANT = 0.6
+_LEAST_CHANCE = 0.5
+"""That every leak goes and nothing else does."""
+_SURELY_LEAKS = 0.85
+_CLEAN_CUT = 0.25
+_NO_REAL_DOUBT = 0.15
 
 
 def remove_leaks(reading: Reading) -> Patch:
     worst = reading.leaks[0]
-    if worst.probability < _WORTH_CUTTING or (reading.confidence("task-leak") or 1) < 0.5:
-        raise Unwritable(say("patch.unsure_leak", quote=one_line(worst.statement.text, 110)))
-    least = min(_LIKELY, 0.8 * worst.probability)
-    in_prose = [each for each in reading.leaks if each.probability >= least and each.statement.block.kind != "code"]
-    task, fixtures = Cutter(reading).without(in_prose), dict[str, str]()
-    if any(each.statement.block.kind == "code" and each.probability >= least for each in reading.leaks):
-        # Where one note leaks, its neighbours were usually written in the same sitting.
-        least = min(least, _LIKELY_NOTE) if worst.statement.block.kind == "code" else 0.7
-        said = {each.statement.text for each in reading.leaks if each.probability >= least}
-        cut = soundness.reread(reading, task).case.task  # the notes have moved
-        notes = [each for each in cut.statements if each.block.kind == "code" and each.text in said]
-        task = without_notes(cut.field, notes, cut)
+    unsure = Unwritable(say("patch.unsure_leak", quote=one_line(worst.statement.text, 110)))
+    if (reading.confidence("task-leak") or 1) < (_SURE_ENOUGH_IF_BLATANT if worst.is_blatant else _SURE_ENOUGH):
+        raise unsure
+    if worst.statement.part == "input":
+        return checked_task_patch(reading, without_input(reading.case.task, worst.statement), {})
+    leaking, doubts = selection.to_change(reading)
+    cutter = Cutter(reading)
+    for statement, chance in leaking.items():
+        if statement.block.kind == "code" or statement in cutter.gone:
+            continue
+        if (cut := cutter.best(statement)) and cut.chance >= _CLEAN_CUT:
+            cutter.make(statement, cut)
+            doubts.append(1 - cut.chance)
+        elif statement is worst.statement or chance >= _SURELY_LEAKS:
+            raise Unwritable(say("patch.woven_in", quote=one_line(statement.text, 110)))
+        else:  # it stays, and the check on the result decides
+            doubts.append(chance - 0.5)
+    if prod(1 - doubt for doubt in doubts if doubt > _NO_REAL_DOUBT) < _LEAST_CHANCE:
+        raise unsure
+    task, fixtures = cutter.draft.result(), dict[str, str]()
+    if said := {each.text for each in leaking if each.block.kind == "code"}:
+        moved = soundness.reread(reading, task).case.task
+        notes = [each for each in moved.statements if each.block.kind == "code" and each.text in said]
+        task = without_notes(moved.field, notes, moved)
         fixtures = {
-            field.source.path: without_notes(field, notes, cut)
-            for field in {note.field for note in notes} - {cut.field}
+            field.source.path: without_notes(field, notes, moved)
+            for field in {note.field for note in notes} - {moved.field}
         }
     return checked_task_patch(reading, task, fixtures)
 

@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from tilecurate.errors import InputError
-from tilecurate.text.source import Edit, Source, Splice
+from tilecurate.text.source import Edit, Source, Splice, spliced
 
 Pointer = tuple[str | int, ...]
 
@@ -66,6 +66,13 @@ class JsonSource(Source):
     def replace(self, pointer: Pointer, value: str | float) -> Edit:
         escaped = self.text.isascii() and "\\u" in self.text
         return Edit(self, Splice(*self.extent(pointer), json.dumps(value, ensure_ascii=escaped)))
+
+    def repeat(self, pointer: Pointer, values: dict[str | int, str | float]) -> Edit:
+        """Follow an object in a list with a copy of it that holds these values."""
+        start, end = self.extent(pointer)
+        changes = (self.replace((*pointer, key), value).splice for key, value in values.items())
+        gap = self.text[len(self.text[:start].rstrip()) : start]
+        return Edit(self, Splice(end, end, f",{gap}{spliced(self.text[:end], changes)[start:]}"))
 
     def remove(self, pointer: Pointer, indexes: set[int]) -> list[Edit]:
         """Take items out of the list at `pointer`, each with one comma."""

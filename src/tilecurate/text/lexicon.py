@@ -130,6 +130,10 @@ inform initialize inspect install invoke isolate join measure merge migrate norm
 parse persist post prepend prioritize publish pull push rebase recommend redact reduce refer rely reset resolve restart
 restore restrict reuse revert rewrite roll rotate round sanitize scan select serialize ship squash strip submit suggest
 summarise summarize supply switch translate trim truncate turn undo unwrap upgrade upload warn
+accept adopt annotate await bundle classify clone comment consume count decide decorate dispatch display divide draw
+embed evaluate execute extend forward freeze highlight hide introduce lift loop lower mount nest observe override poll
+prompt query raise rate release repeat request reserve retain reprocess review schedule scope seal seed share spawn
+stage stamp stream surface throttle title track trigger unsubscribe walk watch yield
 """
 
 NUMBERS = "three four five six seven eight nine ten eleven twelve"

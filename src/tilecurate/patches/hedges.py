@@ -1,0 +1,70 @@
+"""Hedged advice, said plainly."""
+
+import re
+
+from tilecurate.evidence.passages import is_imperative
+from tilecurate.patches.grammar import capitalised, is_command, split_condition
+from tilecurate.patches.rules import stands_alone
+from tilecurate.text.terms import terms
+
+_PERHAPS = r"(?:(?:probably|perhaps|often|usually|sometimes|generally|also|quite) )?"
+_LIKE_TO = r"(?:like|tend|prefer|find it \w+) to "
+_HEDGE = re.compile(
+    rf"(?:\b(?:you|we) (?:can|may|might|could|should) {_PERHAPS}(?:want to |wish to |like to )?|^optionally,? "
+    rf"|^ideally,? "
+    rf"|^(?:if|where) possible,? |\btry to |\bfeel free to |\bit (?:can |may |might )?{_PERHAPS}helps? to "
+    rf"|\bit(?:'s| is| can be| may be| might be) {_PERHAPS}(?:recommended|a good idea|best|nice|helpful|useful|handy"
+    rf"|wise) to "
+    rf"|\b(?:some|many) (?:of us|\w+) {_PERHAPS}(?:{_LIKE_TO})?|\b(?:we|people) (?:{_LIKE_TO}|usually |often "
+    rf"|generally ))"
+    r"(?P<verb>\w+)"
+    rf"|(?:\b(?:you (?:can|may|might|could) )?consider|\b(?:it(?:'s| is| can be| may be| might be) )?{_PERHAPS}worth)"
+    r" (?P<gerund>\w+ing)\b",
+    re.I,
+)
+_SOFT_TAIL = re.compile(
+    r",? (?:if|where|when) (?:possible|you can|you like|you think of it|you remember|you want|convenient|practical)\b"
+    r"| \(optional\)| recommended(?=\))|, (?:al)?though [^,.;]*(?=\.?$)| or so(?=[.,]|$)",
+    re.I,
+)
+_SOFTENS = re.compile(
+    r"\b(?:may|might|could|perhaps|probably|consider|optional(?:ly)?|ideally|worth|handy|helpful|appreciated|lean"
+    r"|some(?: people| teams| of us)|wouldn't hurt|nice to)\b",
+    re.I,
+)
+_REFERS_BACK = re.compile(r"\b(?:it|them|they|those)\b")
+
+
+def is_hedged(sentence: str) -> bool:
+    return _SOFTENS.search(sentence) is not None
+
+
+def hardened(sentence: str) -> str | None:
+    """`You may want to set a limit if possible` as `Set a limit`. None if it holds no advice that can be made firm."""
+    firm = _SOFT_TAIL.sub("", sentence)
+    firm = re.sub(r"\b(is|are) (?:recommended|encouraged|preferred)\b(?! to)", r"\1 required", firm)
+    firm = re.sub(r"\bshould (?:perhaps|probably|ideally)\b", "must", firm)
+    if (hedge := _HEDGE.search(firm)) and (verb := _verb(hedge["verb"] or hedge["gerund"])):
+        lead, rest = firm[: hedge.start()], firm[hedge.end() :].replace(" their ", " the ")
+        if hedge["gerund"]:
+            rest = re.sub(r"(?<= and )\w+ing\b", lambda second: _verb(second[0]) or second[0], rest)
+        if re.fullmatch(r"(?:for|in|on|after|before) [^,]+\w ", lead, re.I):
+            lead = f"{lead[:-1]}, "
+        # A reason, as in "Logs expire, so ...", stays in front.
+        if not lead or lead.endswith(", so ") or split_condition(lead)[0] == lead:
+            firm = lead + verb + rest
+            if lead.endswith(", so "):
+                return firm if stands_alone(lead) and not is_hedged(rest) else None
+    return capitalised(firm) if firm != sentence and is_firm(firm) else None
+
+
+def _verb(word: str) -> str | None:
+    stem = word.lower().removesuffix("ing")
+    forms = (word.lower(), stem, f"{stem}e", stem[:-1]) if word.endswith("ing") else (stem,)
+    return next((verb for verb in forms if is_imperative(verb) and verb not in ("have", "be")), None)
+
+
+def is_firm(sentence: str) -> bool:
+    is_whole = stands_alone(sentence) and not sentence.endswith(":") and len(sentence) < 280
+    is_whole = is_whole and not _REFERS_BACK.search(split_condition(sentence)[0])
+    return is_whole and (is_command(sentence) or "~must" in terms(sentence)) and not is_hedged(sentence)

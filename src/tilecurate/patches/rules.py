@@ -1,0 +1,177 @@
+"""The rules that a passage of the tile states, each able to stand without the text around it."""
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from tilecurate.evidence.passages import Passage
+from tilecurate.patches.grammar import FINITE_VERB, is_command, masked, only_forbids, split_condition
+from tilecurate.text.markdown import sentences
+from tilecurate.text.source import squash
+from tilecurate.text.terms import literals, words
+
+_LINK = re.compile(r"\[([^\]]{1,200})\]\([^)]{0,300}\)")
+_BOLD = re.compile(r"(`[^`]*`)|\*\*|(?<![\w*])\*(?=\w[^*`]*\*)|(?<=\w)\*(?![\w*])")
+_LABEL = re.compile(r"\*\*([^*]{2,70}?)(?::\*\*|\*\*:|\*\* [—–-]|\.\*\*(?= ))\s*")
+_ONLY_STRESSES = re.compile(
+    r"(?:critical|important|note|tip|rule|required|mandatory(?: \w+)?|warning|(?:the )?fix|(?:gate"
+    r"|step) \w+[^:]*)(?: ?[:—] |$)",
+    re.I,
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"^(?:this|these|that|those|it|its|they|their|then|otherwise|see|also|here|so|and|but|or|if so|if not|both"
+    r"|the same)\b"
+    r"|\b(?:above|below(?! \d)|this (?:skill|pattern|step|file|method|one|way)|the following|steps? \d|as follows|these"
+    r"|those|like (?:this|so)|that same|pattern \d|options? \d|here|such an?|every other|background|the end state"
+    r"|the (?:first|second|third|other|former|latter) (?:is|was)|th(?:at|is) case)\b"
+    r"|^\w+ (?:it|them|one|that|this)\b|\b(?:for each|each one|both|beneficial|appropriate|needed)(?:[:.,]|$)"
+    r"| instead\.?$",
+    re.I,
+)
+_REFERENCE = re.compile(r"(?:[;,] | [—–] )see [^.;]*(?:\.\w[^.;]*)*| \(see [^()]*\)", re.I)
+_ONLY_REMARKS = re.compile(
+    r"\b(?:examples?|expected|caveat|why|distinction|symptom|cause|risk|failure|problem|bug|limitation)\b", re.I
+)
+_LISTS_FAULTS = re.compile(r"❌|don't|mistake|pitfall|symptom|problem|wrong|bad|issue|error|flag|anti|avoid", re.I)
+_A_CHECK = re.compile(
+    r"(?:confirm|check|verify|ensure|make sure)(?: that)? (?=[^,]{3,90} (?:is|are|has|have|uses?) )", re.I
+)
+_LEAVES_NO_TRACE = re.compile(
+    r"(?:always )?(?:confirm|check|ensure|make sure|read|review|identify|gather|consult|scan|announce|restart"
+    r"|dispatch|prefer|verify)\b|.*(?:\bskill\b|[;—] (?:confirm|verify) )",
+    re.I,
+)
+_BARE_MUST = re.compile(r"(?:^|(?<=\. ))(?:MUST|SHOULD) (NOT )?(?=[a-z])")
+_OPENS_A_LIST = re.compile(r"^(?![ \t]*(?:[-*+]|\d+[.)]) | |$).+", re.M)
+_NEVER = re.compile(r"\W*(?:never|do not|don't|avoid)\W*", re.I)
+_NEXT_RULE = re.compile(r"\n\s*(?:[-*] |\d+\. |(?=[A-Z]))")
+_BLANK = re.compile(r"<[A-Z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}|/my_\w+")
+_LEADS_ON = re.compile(r"\b(?:\w+ing|with|to|as|that|are|is|of|for|and|e\.g\.):$")
+_LONGEST = 260
+
+
+class Rule(NamedTuple):
+    passage: Passage
+    label: str | None
+    """What it is about, from a bold lead or a table's first column."""
+    sentences: list[str]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+
+def plain(passage: Passage) -> tuple[str | None, str]:
+    """Its label, if it has one, and the rest without emphasis or links."""
+    text = _LINK.sub(r"\1", squash(passage.text.replace("\n>", " "))).lstrip("✅⚠️ ")
+    if passage.block.kind == "row":
+        return _of_a_row(_cells(text), _cells(_column_titles(passage)))
+    label = _LABEL.match(text)
+    rest = _BOLD.sub(r"\1", text[label.end() :]) if label else ""
+    if label and rest:
+        # In bold, "Use the pool" is the rule itself, but "Import paths" and "Save the file." only head one.
+        is_a_rule = (is_command(label[1]) and (label[1].count(" ") > 1 or "`" in label[1])) or (
+            FINITE_VERB.search(masked(label[1])) and label[1].count(" ") > 2
+        )
+        heads_a_command = label[0].rstrip().endswith((".**", ":**", "**:")) and is_command(rest) and "`" not in label[1]
+        if not is_a_rule or heads_a_command:
+            return None if _ONLY_STRESSES.match(label[1]) else label[1], rest
+    text = _BOLD.sub(r"\1", text)
+    return None, text[stress.end() :] if (stress := _ONLY_STRESSES.match(text)) else text
+
+
+def _cells(row: str) -> list[str]:
+    return [_BOLD.sub(r"\1", cell.strip()) for cell in re.split(r"(?<!\\)\|", row) if cell.strip()] or [""]
+
+
+def _column_titles(row: Passage) -> str:
+    above = row.document.source.text[max(row.start - 8000, 0) : row.start].split("\n")[-2::-1]
+    return ["", *takewhile(lambda line: "|" in line, above)][-1]
+
+
+def _of_a_row(cells: list[str], titles: list[str]) -> tuple[str | None, str]:
+    """A cell means little without its column's title, so most rows give no text."""
+    if is_command(cells[0]) and titles[0].lower().startswith(("rule", "do")) and not _LISTS_FAULTS.search(titles[0]):
+        return None, cells[0]
+    command = next((cell for cell in cells[1:] if is_command(cell)), "")
+    if _LISTS_FAULTS.search(titles[0]):
+        return None, command
+    if len(cells[0]) <= 2:  # a step's number
+        return None, command
+    return cells[0], command or (cells[1] if len(cells) == 2 else "")
+
+
+def lead_in(passage: Passage) -> str:
+    """The line, ending in a colon, that introduces its list."""
+    start = passage.block.line_start
+    above = _OPENS_A_LIST.findall(passage.document.source.text, max(start - 2000, 0), start)
+    return above[-1] if above and passage.block.kind == "item" and above[-1].rstrip("* ").endswith(":") else ""
+
+
+def rules_in(passage: Passage) -> list[Rule]:
+    if passage.block.kind == "heading" or passage.is_sample or passage.aside:
+        return []
+    label, text = plain(passage)
+    if _NEVER.fullmatch(lead_in(passage) or passage.block.heading) and is_command(text) and not only_forbids(text):
+        text = f"Never {text[0].lower()}{text[1:]}"
+    elif passage.is_misplaced and passage.block.kind != "row" and not label and not only_forbids(text):
+        return []  # it may be the mistake itself
+    if passage.block.kind == "code":  # rules set in a fence start each on a line of their own
+        texts = [squash(each) for each in _NEXT_RULE.split(passage.text) if re.match("[A-Z]", each)]
+    else:
+        texts = [text]
+    if label and _ONLY_REMARKS.search(label):
+        return []
+    found = []
+    for text in texts:
+        text = _BARE_MUST.sub(lambda must: "Never " if must[1] else "Always ", _REFERENCE.sub("", text))
+        parts = [text[start:end] for start, end in sentences(text, 0, len(text))]
+        # A list item is one rule. A paragraph may hold several.
+        for at in range(len(parts) if passage.block.kind == "paragraph" else 1):
+            first = _A_CHECK.sub("", parts[at], count=1) if _A_CHECK.match(parts[at]) else parts[at]
+            if _can_open(first, label if not at else None):
+                going_on = _going_on(first, parts[at + 1 :], passage.block.kind != "paragraph")
+                found.append(Rule(passage, label if not at else None, [first.removesuffix(":"), *going_on]))
+    return found
+
+
+def stands_alone(sentence: str) -> bool:
+    prose = masked(sentence)
+    points = (
+        re.search(r"(?:references?|resources)/\S+\.md", sentence)
+        or _POINTS_ELSEWHERE.search(prose)
+        or _POINTS_ELSEWHERE.search(split_condition(prose)[1])
+    )
+    return not (points or "?" in prose or _BLANK.search(sentence) or re.search(r"\byou\b", prose, re.I))
+
+
+def _can_open(sentence: str, label: str | None) -> bool:
+    prose = masked(sentence)
+    if not stands_alone(sentence) or len(sentence) > _LONGEST or _ONLY_REMARKS.search(prose[:12]):
+        return False
+    if _LEAVES_NO_TRACE.match(sentence) or sentence.endswith("→"):
+        return False
+    if sentence.endswith(":"):  # it leads up to what follows, and may say enough without it
+        return (
+            is_command(sentence)
+            and bool(re.search("`|rather than|instead of", sentence))
+            and not _LEADS_ON.search(prose)
+        )
+    if is_command(sentence):
+        return sentence.count(" ") >= 2
+    return bool(FINITE_VERB.search(prose) and sentence.count(" ") >= 3) or bool(label and literals(words(sentence)))
+
+
+def _going_on(first: str, following: list[str], is_one_rule: bool) -> list[str]:
+    """The next sentences, for as long as they make the same rule more exact."""
+    kept = [first]
+    for part in following[:2]:
+        said = " ".join(kept)
+        is_the_other_side = only_forbids(said) or part.startswith(("No ", "Not ", "Example"))
+        is_related = is_the_other_side or words(part) & words(said) or (is_one_rule and only_forbids(part))
+        directs = is_command(part) or is_the_other_side or re.search(r"\b(?:must|only|never)\b", part, re.I)
+        is_whole = not part.endswith(":") and stands_alone(re.sub(r" instead\.?$", "", part))
+        if not (is_related and directs and is_whole) or len(said) + len(part) > _LONGEST:
+            break
+        kept.append(part)
+    return kept[1:]

@@ -1,0 +1,21 @@
+"""Where in the tile a failing criterion comes from."""
+
+from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.passages import Passage
+
+
+def closest_source(case: Case, demand: Demand) -> Passage | None:
+    """The passage that holds most of what the criterion adds to the task, however softly it is said."""
+    index, own = case.index, (demand.terms - case.task.terms) or demand.terms
+    rare = (term for term in sorted(own) if len(index.postings.get(term, ())) <= 3)
+    holders = (each for term in rare for each in index.postings.get(term, ()) if case.affinity[each.document] > 0.5)
+    found = [each for each in (*demand.passages, *holders) if each.block.kind != "heading" and each.terms & own]
+
+    def held(passage: Passage) -> float:
+        shared = passage.terms & own
+        return index.mass(shared) + index.mass(shared & demand.named) + 0.5 * index.mass(passage.terms & demand.terms)
+
+    def nearness(passage: Passage) -> float:
+        return case.affinity[passage.document] + (passage.document.skill in (None, case.skill))
+
+    return max(found, key=lambda each: held(each) * nearness(each), default=None)

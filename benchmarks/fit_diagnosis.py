@@ -15,7 +15,7 @@ import labelled
 from regression import Examples, store
 from score_diagnosis import CAUSES, FLOOR, cites, squash, summarise
 
-from tilecurate.evidence import echoes, leaks, owners, salvage, scoring
+from tilecurate.evidence import echoes, leaks, occasion, prescribed, salvage, scoring
 from tilecurate.evidence.index import Indexes
 from tilecurate.reports.data import scenario_data
 from tilecurate.workflows.inputs import Request, load
@@ -61,7 +61,7 @@ class Fitter:
         # The criteria of a clean scenario have their occasion, however plainly the tile states them.
         for demand in each.case.demands if each.expect == "universal-competence" else []:
             if demand.specificity >= 0.6:
-                signs = owners.no_occasion_signs(each.case, demand)
+                signs = occasion.no_occasion_signs(each.case, demand)
                 self.questions["no-occasion"].add(signs, False, each, SOUND_CRITERION_WEIGHT)
         wanted = [rule["quote"] for rule in each.label.get("prescriptions") or []]
         if each.expect == "generic-criteria" and wanted:
@@ -73,10 +73,10 @@ class Fitter:
         demand = next(d for d in each.case.demands if d.criterion.name == each.label["failing"])
         if demand.passages:
             self.questions["unprescribed"].add(
-                owners.unprescribed_signs(each.case, demand), each.expect == "owner-criteria", each
+                prescribed.unprescribed_signs(each.case, demand), each.expect == "owner-criteria", each
             )
             if each.expect != "owner-criteria":
-                signs = owners.no_occasion_signs(each.case, demand)
+                signs = occasion.no_occasion_signs(each.case, demand)
                 self.questions["no-occasion"].add(signs, each.expect == "owner-task", each)
 
     def install(self, without=None):

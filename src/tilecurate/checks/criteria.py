@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tilecurate.checks.finding import Confidence, Finding, Related, named, start_of
 from tilecurate.evidence import owners, salvage
 from tilecurate.evidence.demands import Demand, shares
+from tilecurate.evidence.occasion import is_another_subject
 from tilecurate.evidence.reading import SURE, Reading
 from tilecurate.templating import say
 from tilecurate.text.source import Span
@@ -78,7 +79,7 @@ def not_prescribed(reading: Reading) -> Iterator[Finding]:
 def no_occasion(reading: Reading) -> Iterator[Finding]:
     case = reading.case
     for demand in case.demands if len(case.demands) > 1 else []:
-        if demand.passages and not (demand.forbids or demand.is_verbatim) and owners.is_another_subject(case, demand):
+        if demand.passages and not (demand.forbids or demand.is_verbatim) and is_another_subject(case, demand):
             fix = owners.owner_by_reading(case, demand)
             if fix.owner == "task" and fix.confidence >= _NO_OCCASION:
                 message = say("review.no-occasion", criteria=named([demand]))

@@ -26,6 +26,7 @@ _ALSO_DEMANDS = re.compile(
     r"(?:[;—–.]|\band|\bbut) (?:it |instead,? )?(?:must (?!not)|(?!does|is|has)[A-Za-z]+s (?!not))"
 )
 
+_REPORTS_A_FAULT = re.compile(r"\b(?:flags?|identif|reports?|warns?|detects?|finding|removes?|replaces?)", re.I)
 _NEGATED = re.compile(
     r"(?:\b(?:not|never|no|don't|avoids?|declines|refuses|instead of|rather than|without)\b"
     r"|❌)([^;—.]*(?:\.\w[^;—.]*)*)",
@@ -77,6 +78,11 @@ class Demand:
         if self.cues.isdisjoint(("~not", "~contrast")):
             return set()
         return negated(criterion.text) - words(_NEGATED.sub(" ", criterion.text[:2000]))
+
+    @property
+    def reports_a_fault(self) -> bool:
+        """A review is meant to name the very things that the tile forbids, and needs an input that has them."""
+        return _REPORTS_A_FAULT.search(self.criterion.text, 0, 300) is not None
 
     @property
     def span(self) -> Span | None:

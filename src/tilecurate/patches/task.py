@@ -15,7 +15,7 @@ from tilecurate.text.source import Edit, Splice
 # Cutting an honest requirement does more harm than offering no patch.
 _SURE_ENOUGH = 0.8
 _SURE_ENOUGH_IF_BLATANT = 0.6
-_LEAST_CHANCE = 0.5
+_LEAST_CHANCE = 0.4
 """That every leak goes and nothing else does."""
 _SURELY_LEAKS = 0.85
 _CLEAN_CUT = 0.25

@@ -48,6 +48,24 @@ def test_a_leak_is_cut_and_the_task_stays_whole(cli, make_tile, leaking, left):
     assert after["leak_score"] < before["leak_score"]
 
 
+def test_a_pasted_sample_that_shows_the_answer_is_cited_and_goes_with_its_lead_in(cli, make_tile):
+    tile = make_tile(LEAKING).flat(LEAKING)
+    sample = "```sql\nSET lock_timeout = '5s';\nCREATE INDEX CONCURRENTLY ON orders (placed_at);\n```"
+    lead_in = "For reference, another team did this:"
+    tile.write(TASK, f"# Slow lookups\n\n{SITUATION} {lead_in}\n\n{sample}\n\n{OUTPUT}")
+    verdict = merged(cli, tile)
+    assert "lock_timeout" in next(each["quote"] for each in verdict["evidence"] if each["role"] == "leak")
+    assert tile.read(TASK) == f"# Slow lookups\n\n{SITUATION}\n\n{OUTPUT}"
+
+
+def test_the_users_own_input_is_never_cut(cli, make_tile):
+    tile = make_tile(LEAKING).flat(LEAKING)
+    sample = "```sql\nSET lock_timeout = '5s';\nCREATE INDEX CONCURRENTLY ON customers (email);\n```"
+    tile.write(TASK, f"# Slow lookups\n\n{SITUATION} This is my draft:\n\n{sample}\n\n{OUTPUT}")
+    merged(cli, tile)
+    assert sample in tile.read(TASK)
+
+
 def test_a_task_that_is_nothing_but_its_leak_gets_no_branch_and_says_what_to_write(cli, make_tile):
     tile = make_tile(LEAKING).flat(LEAKING)
     tile.write(TASK, LEAK)
@@ -90,6 +108,24 @@ def test_the_rule_that_replaces_a_criterion_is_its_counterpart_and_applies_here(
     assert [each["description"] for each in tile.criteria("lunch")] == [criteria[0][1], graded]
 
 
+@pytest.mark.parametrize("category", [{}, {"category": "INTENT"}])
+def test_no_check_on_what_the_task_asks_for_is_given_up_for_a_new_criterion(cli, make_tile, category):
+    tile = make_tile(GENERIC)
+    asked = [
+        ("Version 4.2", "The plan is for version 4.2 of the orders service", 50),
+        ("Tuesday", "The plan puts production on Tuesday", 50),
+    ]
+    tile.scenario(GENERIC, tile.read(f"evals/{GENERIC}/task.md"), asked).flat(GENERIC)
+    tile.write(f"evals/{GENERIC}/criteria.json", {"checklist": [each | category for each in tile.criteria(GENERIC)]})
+    merged(cli, tile)
+    *kept, new = tile.criteria(GENERIC)
+    assert [each["description"] for each in kept] == [text for _, text, _ in asked]
+    assert re.search("canary|5xx", new["description"])
+    assert new.keys() == kept[0].keys()
+    assert sum(each["max_score"] for each in (*kept, new)) == 100
+    assert "states the rule at skills/deploy/SKILL.md:" in " ".join(tile.git("log", "-1", "--format=%B").split())
+
+
 def test_an_unprescribed_criterion_is_dropped_and_its_weight_shared_out(cli, make_tile):
     tile = make_tile(BURIED)
     kept = [
@@ -123,19 +159,28 @@ def test_a_soft_rule_is_made_firm_where_it_stands(cli, make_tile):
     assert "\n- Post the rollback in `#ship-log` with the release id.\n" in tile.read("skills/deploy/SKILL.md")
 
 
+def test_what_only_a_sample_shows_is_said_below_it(cli, make_tile):
+    tile, sample = make_tile(BURIED), "```sh\nshipit rewind --to last-green\nshipit drain --grace 90\n```\n"
+    tile.edit("skills/deploy/SKILL.md", "Background is in", f"{sample}\nBackground is in")
+    tile.third_criterion(BURIED, "Drains", "The commands for the bad release include `shipit drain --grace 90`", 30)
+    merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3))
+    said = "Whenever you follow this example, keep `shipit drain --grace 90`."
+    assert f"{sample}\n{said}\n\nBackground" in tile.read("skills/deploy/SKILL.md")
+
+
 def test_no_skill_patch_is_drawn_from_a_hidden_scenario(cli, make_tile):
     tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3)
     verdict = merged(cli, tile.settings(f"scenarios: {{{BURIED}: {{hidden: true}}}}"))
     assert (verdict["action"], verdict["branch"]) == ("fix-skill", None)
 
 
-def test_a_task_gets_the_occasion_without_the_technique(cli, make_tile):
+def test_a_missing_occasion_is_named_without_the_technique(cli, make_tile):
     tile, rule = make_tile(BURIED), "When a release has changed the schema, restore it with `shipit schema-undo`."
     tile.edit("skills/deploy/SKILL.md", "## Rolling back", f"## Schemas\n\n- {rule}\n\n## Rolling back")
     tile.third_criterion(BURIED, "Schema", "Runs `shipit schema-undo`", 40)
-    merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3, reasoning="Not applicable here."))
-    assert "a release has changed the schema" in tile.read(f"evals/{BURIED}/task.md")
-    assert "schema-undo" not in tile.read(f"evals/{BURIED}/task.md")
+    verdict = merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3, reasoning="Not applicable here."))
+    assert (verdict["action"], verdict["branch"]) == ("fix-task", None)
+    assert "applies when a release has changed the schema. Add that" in verdict["patch"]["unwritten"]
 
 
 def test_a_retirement_removes_the_folder_and_leaves_the_rest_to_its_message(cli, make_tile):

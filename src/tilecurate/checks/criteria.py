@@ -78,7 +78,9 @@ def not_prescribed(reading: Reading) -> Iterator[Finding]:
 
 def no_occasion(reading: Reading) -> Iterator[Finding]:
     case = reading.case
-    for demand in case.demands if len(case.demands) > 1 else []:
+    total = sum(demand.criterion.weight for demand in case.demands)
+    # A criterion that holds half of the weight is what the scenario was written for.
+    for demand in (each for each in case.demands if 2 * each.criterion.weight < total):
         if demand.passages and not (demand.forbids or demand.is_verbatim) and is_another_subject(case, demand):
             fix = owners.owner_by_reading(case, demand)
             if fix.owner == "task" and fix.confidence >= _NO_OCCASION:

@@ -136,7 +136,7 @@ class Case:
         for demand in self.demands:
             demand.ground(index, self.affinity)
 
-    @property
+    @cached_property
     def subject(self) -> Terms:
         return self.task.terms | self.graded
 
@@ -155,13 +155,13 @@ class Case:
 
     def is_about(self, document: Document) -> bool:
         """`affinity` finds the closest document even for a scenario that has nothing to do with any."""
-        subject = {term for term in self.subject if not term[1:].isdigit()}
+        shared = (self.subject & self.index.vocabulary_of([document])) - _ANY_TASK
+        if sum(not term[1:].isdigit() for term in shared) >= 2:
+            return True
         described = (skill.description for skill in self.scenario.tile.skills if skill.name == document.skill)
         topic = words(" ".join(each.text for each in described if each))
         topic.update(*(each.terms for each in self.index.of_document[document] if each.block.kind == "heading"))
-        return (
-            bool((subject & topic) - _ANY_TASK) or len(subject & self.index.vocabulary_of([document]) - _ANY_TASK) >= 2
-        )
+        return any(not term[1:].isdigit() for term in (self.subject & topic) - _ANY_TASK)
 
     @property
     def skills_tested(self) -> set[str | None]:

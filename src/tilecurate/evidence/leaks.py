@@ -93,9 +93,10 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
     # A term that the task repeats, or that its inputs hold, is its subject and not a hint.
     news = {term: rarity[term] / task.uses[term] ** 0.7 * (0.4 if term in task.inputs else 1) for term in relevant}
     worth = {term: news[term] / case.graded_by[term] ** 0.3 for term in relevant & case.graded}
-    said_once = {term for term in worth if task.uses[term] == 1} - task.inputs
+    once = {term for term, count in task.uses.items() if count == 1}
+    said_once = (once & worth.keys()) - task.inputs
     figures = {term for demand in demands for term in demand.literals & demand.taught & said_once if term[1].isdigit()}
-    ungraded = {term for term in (task.prose & case.nearby) - case.graded if task.uses[term] == 1}
+    ungraded = (once & case.nearby) - case.graded
     gist_masses = {demand: case.index.mass(demand.named) + 0.5 for demand in demands}
     statements = task.statements
     opening = statements[: 1 + (statements[0].part == "title")] if statements else []
@@ -105,8 +106,8 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
     length = log(min(max(len(statements), 4), 60))
     found = []
     for at, statement in enumerate(statements):
-        shared, files = statement.terms & relevant, _FILE_NAME.search(statement.text)
-        if files and shared:  # a required file name is not a leak
+        shared = statement.terms & relevant
+        if files := shared and _FILE_NAME.search(statement.text):  # a required file name is not a leak
             shared &= words(_PATH.sub(" ", statement.text[:2000]))
         if not shared:
             continue
@@ -144,10 +145,10 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
             "constrains": constraints[at],
             "its neighbours constrain": sum(constraints[i] for i in beside) / (len(beside) or 1),
             "its neighbours are specific": sum(specifics[i] for i in beside) / len(beside) if beside else specifics[at],
-            "is news in the task": sum(task.uses[term] == 1 for term in statement.terms) / size,
+            "is news in the task": len(statement.terms & once) / size,
             "names the subject": 0 if is_title else len(statement.terms & subject) / size,
             "speaks of the inputs": len(statement.terms & task.inputs) / size,
-            "names a file": files is not None,
+            "names a file": bool(files),
             "gives data": ("(" in text) + ('"' in text),
             "reports the user's own state": min(2, best_amount) if "~speaker" in cues else 0,
             "asks a question": text[-1] == "?",
@@ -197,8 +198,8 @@ def leak_signs(case: Case, ranked: list[Suspect], demands: list[Demand]) -> Sign
                 given[demand] += likely * amount
     mass, task = case.index.mass, case.task
     weighted = list(zip(demands, shares(demands), strict=True))
-    first = task.statements[0]
-    only_in_title = {term for term in first.terms if task.uses[term] == 1} if first.part == "title" else set()
+    titles = (each for each in task.statements[:1] if each.part == "title")
+    only_in_title = {term for title in titles for term in title.terms if task.uses[term] == 1}
     cues = set().union(*(each.cues for each in task.statements))
     generic, refusal = generic_score(case, demands), kind_of(case) == "negative"
     return {

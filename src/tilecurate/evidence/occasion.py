@@ -12,8 +12,8 @@ _STATES = words(
     "old earlier previous existing superseded stale failed failing duplicate ambiguous unclear removed renamed"
     " unsupported legacy missing multiple several second conflict broken expired large oversized"
 )
-_QUALIFIER = re.compile(r"\b(?:when|if|once|after|since|that|which|for|from|whose) ((?:[\w'-]++ ?){1,5})", re.I)
-_CONDITION = re.compile(r"\W*(?:if|when|for|on|after|once)\b", re.I)
+_QUALIFIER = re.compile(r"\b(?:when|if|once|after|since|(?<!so )that|which|for|from|whose) ((?:[\w'-]++ ?){1,5})", re.I)
+_CONDITION = re.compile(r"^\W*(?:if|when|for|on|after|once)\b([^,:]{3,90})", re.I)
 
 
 def _novelty(case: Case, demand: Demand) -> float:
@@ -39,6 +39,7 @@ def no_occasion_signs(case: Case, demand: Demand) -> Signs:
     mass, passage = case.index.mass, demand.passages[0]
     others, text = [other for other in case.demands if other is not demand], demand.criterion.text[:1000]
     context = case.task.terms.union(*(other.terms for other in others))
+    condition = words(" ".join(_CONDITION.findall(passage.text)))
     place = next((at for at, section in enumerate(case.sections) if section is passage.section), len(case.sections))
     return {
         "the scenario speaks of it": mass(demand.terms & context) / demand.mass,
@@ -53,7 +54,8 @@ def no_occasion_signs(case: Case, demand: Demand) -> Signs:
         "it supposes a state that the task lacks": bool((demand.terms & _STATES) - case.task.terms),
         "it supposes things that the task lacks": min(3, mass(words(" ".join(_QUALIFIER.findall(text))) - context)),
         "it reports a fault": demand.reports_a_fault,
-        "its rule has a condition": _CONDITION.match(passage.text) is not None,
+        "its rule's condition is not raised": mass(condition - context) / (mass(condition) + 0.3),
+        "it is hedged": "~soft" in passage.cues and "~must" not in passage.cues,
         "it is only a sample": passage.block.kind == "code",
         "the tile spells it out": min(4, demand.grounding * demand.mass),
     }

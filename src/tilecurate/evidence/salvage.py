@@ -3,13 +3,16 @@
 from collections import Counter
 from functools import cache, lru_cache
 from heapq import nlargest
+from itertools import groupby
 from math import fsum, log, log1p
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from tilecurate.evidence.demands import Case, Demand, shares
+from tilecurate.evidence.index import TileIndex
 from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.scoring import Signs, log_odds, probability
+from tilecurate.model.tile import Document
 from tilecurate.text.terms import Terms
 
 _DOCUMENTS = 6
@@ -105,17 +108,23 @@ def prescription_signs(case: Case) -> list[tuple[Passage, Signs]]:
 def _shortlist(case: Case, subject: Terms) -> list[Passage]:
     rough = []
     for document in nlargest(_DOCUMENTS, case.affinity, key=case.affinity.__getitem__):
-        closeness, passages = case.affinity[document] ** 3, case.index.of_document[document]
-        prior = 2.5 * closeness - 0.7 * log(len(passages) + 1)
-        rough += [
-            (
-                prior + 2 * each.force + 0.7 * log1p(len(each.terms & subject) + 2 * len(each.heading_terms & subject)),
-                each,
-            )
-            for each in (passages if closeness > _CLOSE_ENOUGH else ())
-            if each.block.kind != "heading"
-        ]
+        if (closeness := case.affinity[document] ** 3) > _CLOSE_ENOUGH:
+            prior = 2.5 * closeness - 0.7 * log(len(case.index.of_document[document]) + 1)
+            for heading, passages in _by_heading(case.index, document):
+                raised = 2 * len(heading & subject)
+                rough += [
+                    (prior + force + 0.7 * log1p(len(terms & subject) + raised), each)
+                    for each, force, terms in passages
+                ]
     return [passage for _, passage in sorted(rough, key=itemgetter(0), reverse=True)[:_SHORTLIST]]
+
+
+@cache
+def _by_heading(index: TileIndex, document: Document) -> list[tuple[Terms, list[tuple[Passage, float, Terms]]]]:
+    """What the shortlist needs of each passage. Every scenario asks for it, so it is laid out once."""
+    body = (each for each in index.of_document[document] if each.block.kind != "heading")
+    grouped = groupby(body, key=attrgetter("heading_terms"))
+    return [(heading, [(each, 2 * each.force, each.terms) for each in passages]) for heading, passages in grouped]
 
 
 @cache

@@ -28,5 +28,5 @@ def make_patch(facts: Facts, verdict: Verdict, placements: Placements, suite: re
     if verdict.owner == "skill":
         return skill.make_explicit(reading.case, fixes, placements)
     if verdict.owner == "task":
-        return occasion.add_occasion(reading, fixes)
+        raise occasion.what_to_add(fixes)
     return criteria.drop_unprescribed(reading.case, fixes)

@@ -19,13 +19,14 @@ from tilecurate.text.terms import literals, words
 
 _SURE_ENOUGH_TO_REPLACE = 0.67
 _WORTH_SUGGESTING = 0.3
-_WORTH_GRADING = 0.6
+_WORTH_GRADING = 0.7
+_WORTH_GRADING_IN_A_SHORT_SKILL = 0.6
 _WORTH_ANOTHER = 0.75
 """One new criterion is the fix. Another has to earn its place."""
 _CAN_GO = 0.93
 _MAY_GO = 0.6
 """Enough where the format has no weights to make room with."""
-_SURE_ENOUGH_TO_DROP = 0.7
+_SURE_ENOUGH_TO_DROP = 0.8
 
 
 def grade_the_specifics(reading: Reading) -> Patch:
@@ -66,7 +67,8 @@ def _worth_grading(reading: Reading) -> list[Candidate]:
     if not found or found[0].merit < _WORTH_SUGGESTING:
         quote = one_line(reading.prescriptions[0].passage.text, 110) if reading.prescriptions else ""
         raise Unwritable(say("patch.not_gradable", quote=quote))
-    if found[0].merit < _WORTH_GRADING:
+    is_short = reading.case.index.is_short(found[0].rule.passage.document)
+    if found[0].merit < (_WORTH_GRADING_IN_A_SHORT_SKILL if is_short else _WORTH_GRADING):
         path, line, *_ = found[0].rule.passage.span
         raise Unwritable(say("patch.unsure_rule", path=path, line=line, text=one_line(found[0].criterion.text, 300)))
     return found

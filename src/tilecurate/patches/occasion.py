@@ -10,34 +10,23 @@ from tilecurate.patches.rules import plain
 from tilecurate.patches.task import edits_to
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
-from tilecurate.text.source import Splice, spliced
-from tilecurate.text.terms import words
 
-# "When a release removes an API, ..." states its own occasion. Anything else needs an author.
+# "When a release removes an API, ..." states its own occasion.
 _SITUATION = r"(?:when|whenever|if) ((?:a|an|the|there|any|two|more) [^,;:—`()]{8,90}?)"
 _LEADING, _TRAILING = re.compile(f"{_SITUATION}, ", re.I), re.compile(rf" {_SITUATION}(?:[.;]|$)", re.I)
 _NEEDS_CONTEXT = re.compile(r"\b(?:it|its|this|these|them|they|user|you|skill|one)\b", re.I)
 
 
-def add_occasion(reading: Reading, fixes: list[Fix]) -> Patch:
-    case, demand = reading.case, fixes[0].demand
-    last = next(
-        (
-            each
-            for each in reversed(case.task.statements)
-            if each.part == "situation"
-            and each.block.kind == "paragraph"
-            and not case.task.field.text[: each.block.end].endswith(":")
-        ),
-        None,
-    )
-    for passage in demand.passages[:1] if last else []:
+def what_to_add(fixes: list[Fix]) -> Unwritable:
+    """A situation has to fit the task's other facts, so writing one takes an author or a second opinion."""
+    demand = fixes[0].demand
+    name = one_line(demand.criterion.name, 60)
+    for passage in demand.passages[:1]:
         text = plain(passage)[1]
         found = _LEADING.match(text) or _TRAILING.search(text)
-        if last and found and not _NEEDS_CONTEXT.search(found[1]) and words(found[1]) - case.task.terms:
-            addition = [Splice(last.block.end, last.block.end, " " + say("patch.occasion", situation=found[1]))]
-            return checked_addition(reading, spliced(case.task.field.text, addition))
-    raise Unwritable(say("patch.write_occasion", name=one_line(demand.criterion.name, 60)))
+        if found and not _NEEDS_CONTEXT.search(found[1]):
+            return Unwritable(say("patch.write_this_occasion", name=name, situation=found[1]))
+    return Unwritable(say("patch.write_occasion", name=name))
 
 
 def checked_addition(reading: Reading, task: str) -> Patch:

@@ -17,6 +17,7 @@ _SURE_ENOUGH = 0.8
 _SURE_ENOUGH_IF_BLATANT = 0.6
 _LEAST_CHANCE = 0.4
 """That every leak goes and nothing else does."""
+_MOST_CUTS = 25
 _SURELY_LEAKS = 0.85
 _CLEAN_CUT = 0.25
 _NO_REAL_DOUBT = 0.15
@@ -30,6 +31,8 @@ def remove_leaks(reading: Reading) -> Patch:
     if worst.statement.part == "input":
         return checked_task_patch(reading, without_input(reading.case.task, worst.statement), {})
     leaking, doubts = selection.to_change(reading)
+    if len(leaking) > _MOST_CUTS:
+        raise Unwritable(say("patch.mostly_leak"))
     cutter = Cutter(reading)
     for statement, chance in leaking.items():
         if statement.block.kind == "code" or statement in cutter.gone:

@@ -1,0 +1,51 @@
+"""Seeded properties of the patch writers, on tiles and tasks put together at random."""
+
+import json
+import random
+
+import pytest
+from support.tiles import FLOOR
+
+from tilecurate.patches.clauses import shortened
+
+PIECES = """Use|Never|If it fails,|set `lock_timeout`|to 5 seconds|(see below)|, so|; keep|— the index|**Canary:**
+|traffic|"orders"|and|then|with|using `a(b, c)`|rather than|the plan|You might|consider|must|(|)|`|.|.|:|?
+|\n- |\n1. |\n\n|\n\n## Rules\n\n|\n```\n|\n> | # a note on it"""
+
+
+def babble(rng, most):
+    return " ".join(rng.choices(PIECES.split("|"), k=rng.randint(1, most)))
+
+
+def test_a_shortened_sentence_only_loses_words_and_closes_what_it_opens():
+    rng, seen = random.Random(3), 0
+    for _ in range(3000):
+        sentence = " ".join(babble(rng, 14).replace("`", "").replace(")", "").replace("(", "").split()) + " (it) `x`."
+        for each in shortened(sentence, rng.random() < 0.5, rng.random() < 0.5):
+            letters = iter(sentence)
+            assert all(letter in letters for letter in each.text), (sentence, each)
+            assert (each.text.count("`") % 2, each.text.count("(")) == (0, each.text.count(")"))
+            seen += 1
+    assert seen > 1000
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_branch_merges_and_keeps_the_total_weight(cli, make_tile, seed):
+    rng, tile = random.Random(seed), make_tile()
+    tile.write("skills/deploy/references/more.md", babble(rng, 300))
+    vague = ["The plan is sensible", "Mentions some way of limiting risk", "The text is clear", "It is for Tuesday"]
+    for number in range(40):
+        texts = rng.sample(vague, 3) if number % 2 else [babble(rng, 9) + " canary" for _ in range(3)]
+        criteria = [(f"Check {at}", text, rng.randint(1, 40)) for at, text in enumerate(texts)]
+        task = rng.choice(["Write the rollout plan for Tuesday. ", "```\n"]) + babble(rng, 25)
+        tile.scenario(f"s{number}", task, criteria).flat(f"s{number}")
+    totals = {path: total(path) for path in (tile / "evals").glob("*/criteria.json")}
+    verdicts = cli.triage(tile.commit(), "--branches", "--floor", FLOOR).json["scenarios"]
+    branches = [each["branch"] for each in verdicts if each["branch"] and each["action"] != "retire"]
+    assert branches
+    tile.git("merge", *branches)
+    assert {path: total(path) for path in totals} == totals
+
+
+def total(path):
+    return sum(each["max_score"] for each in json.loads(path.read_text())["checklist"])

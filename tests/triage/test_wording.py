@@ -1,0 +1,67 @@
+"""How a tile's own sentences are put as a criterion or an instruction."""
+
+import pytest
+
+from tilecurate.evidence.passages import cut
+from tilecurate.model.tile import Document
+from tilecurate.patches.hedges import hardened
+from tilecurate.patches.rules import rules_in
+from tilecurate.patches.wording import as_criterion
+from tilecurate.text.source import Source
+
+
+def criteria(markdown):
+    passages = cut(Document(Source("SKILL.md", markdown), "skill", "menu"))
+    worded = (as_criterion(rule) for passage in passages for rule in rules_in(passage))
+    return [(each.name, each.text) for each in worded if each]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "name", "text"),
+    [
+        ("- Copy `menu.pdf` to the printer.", "Copies menu.pdf to the printer", "Copies `menu.pdf` to the printer."),
+        (
+            "- Never guess a price; ask the chef.",
+            "Does NOT guess a price",
+            "The solution must NOT guess a price; it must ask the chef.",
+        ),
+        ("- User-facing prices are in `EUR`.", "User-facing prices are in EUR", "User-facing prices are in `EUR`."),
+        ("Never:\n\n- Write on glossy card", "Does NOT write on glossy card", "Does NOT write on glossy card"),
+        (
+            "| Mistake | Fix |\n|---|---|\n| Round by hand | Call `to_cents` first |",
+            "Calls to_cents first",
+            "Calls `to_cents` first",
+        ),
+    ],
+)
+def test_a_rule_keeps_its_sense_as_a_criterion(markdown, name, text):
+    assert criteria(markdown) == [(name, text)]
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "## Red flags\n\n- Skip the allergen line",
+        "- Use the layout described above.",
+        "Set these values:\n\n```\nsize: A5\n```",
+        "- Read the style guide before you start.",
+    ],
+)
+def test_what_cannot_stand_alone_or_be_graded_gives_no_criterion(markdown):
+    assert criteria(markdown) == []
+
+
+@pytest.mark.parametrize(
+    ("hedged", "firm"),
+    [
+        ("Some of us keep the receipt.", "Keep the receipt."),
+        (
+            "For parties it is probably worth adding a course and raising the price.",
+            "For parties, add a course and raise the price.",
+        ),
+        ("Fish spoils, so it can be handy to mark the date, though few do.", "Fish spoils, so mark the date."),
+        ("You can have up to nine dishes.", None),
+    ],
+)
+def test_hedged_advice_is_made_firm(hedged, firm):
+    assert hardened(hedged) == firm

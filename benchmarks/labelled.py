@@ -6,6 +6,7 @@
 - `other-authors`: cases on two public skill repositories that are not Tessl tiles.
 - `made-up`: ten tiles and their cases written for this project, under cases/.
 - `made-up-long`: twenty-one more, with longer skills and tasks.
+- `textbook`: twenty-six short ones, with plain cases of each kind.
 - `small`: sixteen more, each a skill of a few lines.
 """
 
@@ -89,6 +90,7 @@ def _sources():
         "other-authors": (_by_offset("on-public-skills.jsonl", skills, "h-"), skills),
         "made-up": (_lines(HERE / "cases" / "made-up.jsonl"), HERE / "cases" / "tiles"),
         "made-up-long": (_lines(HERE / "cases" / "made-up-long.jsonl"), HERE / "cases" / "tiles"),
+        "textbook": (_lines(HERE / "cases" / "textbook.jsonl"), HERE / "cases" / "tiles"),
         "small": (_lines(HERE / "cases" / "small.jsonl"), HERE / "cases" / "tiles"),
     }
 

@@ -57,6 +57,15 @@ def test_a_leak_does_not_matter_where_baseline_fails_anyway(cli, make_tile):
     assert verdict["leak_score"] > 0.5
 
 
+def test_a_bare_request_is_no_leak_for_naming_what_the_criteria_are_about(cli, make_tile):
+    tile, rule = make_tile(), "Give a README a title, say how to install the package and show one example."
+    tile.write("skills/docs/SKILL.md", f"---\nname: docs\ndescription: Write documentation.\n---\n\n{rule}\n")
+    graded = ["The README has a title.", "The README says how to install the package.", "The README shows an example."]
+    criteria = [(f"Part {number}", text, 10) for number, text in enumerate(graded)]
+    tile.scenario("readme", "I made a small Python library for parsing dates. Write a README for it.", criteria)
+    assert cli.triage(tile.flat("readme")).only["cause"] == "universal-competence"
+
+
 def test_no_cause_is_a_default(cli, make_tile):
     verdict = cli.triage(make_tile(OFF_TOPIC).flat(OFF_TOPIC, 6), *ON_FLOOR).only
     assert (verdict["action"], verdict["cause"]) == ("decide", None)

@@ -60,6 +60,7 @@ def test_what_cannot_stand_alone_or_be_graded_gives_no_criterion(markdown):
             "For parties, add a course and raise the price.",
         ),
         ("Fish spoils, so it can be handy to mark the date, though few do.", "Fish spoils, so mark the date."),
+        ("If there is time, you might think about adding a soup, if you feel like it.", "Add a soup."),
         ("You can have up to nine dishes.", None),
     ],
 )

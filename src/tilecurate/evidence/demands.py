@@ -17,6 +17,7 @@ from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
 _PATTERN = re.compile(r"matches the (?:pattern|regex\w*):?\s*(.*)", re.I | re.S)
 _REGEX_SYNTAX = re.compile(r"\(\?[a-z]*:?\)?|\\[bsSdDwWn]|\[[^\]]{0,40}\]|\{\d*,?\d*\}|(?<!\\)[|()?*+^]|\.[*+]")
 _QUOTES_A_WORD = re.compile(r"^[\w ]{0,30}(?:contains|includes|mentions) [\"'`][^\"'`]+[\"'`][^\"'`]{0,25}$")
+_ANYTHING_GOES = re.compile(r"\b(?:some (?:\w+ )?(?:way|form|kind|sort|manner)|somewhere)\b")
 _ANY_TASK = words("write create ask help work run step rule example note md user")
 _PROHIBITION = re.compile(
     r"(?:^|\b)(?:(?:does|do|did|is|are|was|were|must|should|has|have)(?: not|n't)|never|avoids?)\b|^no\b", re.I
@@ -50,7 +51,7 @@ class Demand:
             text = _REGEX_SYNTAX.sub(" ", self.pattern).replace("\\", "")
         self.cues = terms(text)
         gist = terms(criterion.name[:200].replace("-", " ")) if criterion.name != criterion.text else set()
-        self.vague = "~vague" in (gist or self.cues)
+        self.vague = "~vague" in (gist or self.cues) or ("~vague" in self.cues and bool(_ANYTHING_GOES.search(text)))
         self.named = gist - MARKERS
         self.terms = (self.cues - MARKERS) | self.named
         # Without a name that says anything, the description has to be the gist.

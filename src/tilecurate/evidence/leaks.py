@@ -139,6 +139,8 @@ def statement_signs(case: Case) -> list[tuple[Statement, list[Supply], Signs]]:
             "rules out what a criterion does": not cues.isdisjoint(_NEGATING)
             and any(supply.terms & supply.demand.unwanted for supply in supplies),
             "shares the tile's other words": log1p(case.index.mass(statement.terms & ungraded)),
+            "is the request": statement is task.request,
+            "is a bare request": statement is task.request and not cues & _CONSTRAINING and "," not in text,
             "says how": "~manner" in cues,
             "has a condition": "~if" in cues,
             "instructs": _instructs(statement),

@@ -6,6 +6,7 @@ from tilecurate.evidence.demands import Case, Demand, negated
 from tilecurate.evidence.scoring import Signs
 from tilecurate.text.terms import Terms, literals, words
 
+_FORBIDS = re.compile(r"\W*(?:never|do not|don't|avoid|no)\b|.{0,60}\b(?:must not|never|is forbidden)\b", re.I)
 _NOT_THIS = re.compile(
     r"(?:\b(?:not|never|no|don't|avoid|instead of|rather than|without|forbidden)\b|❌)\W*+"
     r"((?:`[^`]*`\W*+|[^\s;—.,|]++\s*+){1,5})",
@@ -46,6 +47,10 @@ def unprescribed_signs(case: Case, demand: Demand) -> Signs:
         "one passage holds it": demand.grounding,
         "it covers that passage": mass(closest.terms & demand.terms) / mass(closest.terms),
         "it reports a fault": reports,
+        "it asks for what that passage forbids": demand.grounding
+        * bool(_FORBIDS.match(closest.text) and demand.cues.isdisjoint(("~not", "~contrast")) and not reports)
+        * mass(wanted & ruled_out)
+        / (mass(wanted & closest.terms) + 0.1),
         "one section holds it": max((mass(beyond & each.section) for each in demand.passages), default=0)
         / (mass(beyond) + 0.3),
         "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),

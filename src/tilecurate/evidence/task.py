@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import chain
 from typing import Literal
 
+from tilecurate.evidence.passages import is_imperative
 from tilecurate.model.tile import Scenario
 from tilecurate.text.fields import Field, PlainField
 from tilecurate.text.markdown import Block, blocks, sentences
@@ -20,6 +21,9 @@ _AGENT_NOTES = re.compile(r"(?:^|/)(?:claude|agents|gemini)\.md$", re.I)
 _ASIDE = r"(?:\s\s<-+|←|(?:^|\s)\[(?=[a-zA-Z][^\[\]\"']{15,200}\]$))"
 _COMMENT = re.compile(rf"(?:(?:^|\s)(?:#(?![!#{{\[])|//+|%%|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)")
 _MARKDOWN_COMMENT = re.compile(rf"(?:<!--|{_ASIDE})[ \t]*")
+THE_REQUEST = re.compile(
+    r"\W*(?:your (?:task|job|goal)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
+)
 _BOILERPLATE = re.compile(r"extract (?:th|them)|the following (?:\w+ )?files? (?:is|are) provided", re.I)
 
 
@@ -35,6 +39,13 @@ class Statement:
         self.text = field.text[start:end]
         found = terms(self.text[:2000])
         self.cues, self.terms = found & MARKERS, found - MARKERS
+
+    @property
+    def asks(self) -> bool:
+        text = self.text
+        return self.block.kind == "paragraph" and bool(
+            "~deliver" in self.cues or text.endswith("?") or is_imperative(text) or THE_REQUEST.match(text)
+        )
 
     @property
     def is_numbered(self) -> bool:
@@ -57,6 +68,7 @@ class Task:
             self._read_fixture(PlainField(source))
         self.inputs: Terms = words(" ".join(line for lines in self.pasted.values() for _, line in lines))
         """What the embedded files and fixtures hold, apart from their comments."""
+        self.request = next((each for each in self.statements if each.asks), None)
         self.uses = Counter(chain(*[statement.terms for statement in self.statements]))
         self.prose: Terms = set(self.uses)
         self.terms = self.prose | self.inputs if self.inputs else self.prose

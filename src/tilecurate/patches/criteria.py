@@ -60,7 +60,9 @@ def _worth_grading(reading: Reading) -> list[Candidate]:
     for candidate in sorted(candidates(reading), key=lambda each: -each.merit):
         if found and candidate.merit < _WORTH_ANOTHER:
             break
-        if not any(_overlap(candidate, other) for other in found):
+        # Rules of two sections seldom both apply.
+        is_beside_it = all(candidate.rule.passage.section is other.rule.passage.section for other in found)
+        if is_beside_it and not any(_overlap(candidate, other) for other in found):
             with suppress(Unwritable):
                 soundness.check_criterion(reading.case, candidate.criterion)
                 found.append(candidate)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tilecurate.evidence.passages import is_imperative
 from tilecurate.evidence.reading import Reading
 from tilecurate.evidence.scoring import Signs, log_odds, probability
-from tilecurate.evidence.task import Statement
+from tilecurate.evidence.task import THE_REQUEST, Statement
 from tilecurate.patches import soundness
 from tilecurate.patches.clauses import Shortened, shortened
 from tilecurate.patches.prose import Draft
@@ -192,11 +192,11 @@ class Cutter:
             any(each.kind in ("code", "row") for each in below)
             or (text.endswith("?") and not is_item)
             or statement.block.kind == "code"
-            or soundness.THE_REQUEST.match(text)
+            or THE_REQUEST.match(text)
             or _ENUMERATES.match(text)
         ):
             return True
-        asks = (each for each in self.task.statements if each not in self.gone and soundness.is_request(each))
+        asks = (each for each in self.task.statements if each not in self.gone and each.asks)
         is_the_ask = next(asks, None) is statement and (
             "~deliver" in statement.cues or statement is self._first_sentence or statement is not self.worst
         )

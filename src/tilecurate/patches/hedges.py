@@ -9,23 +9,25 @@ from tilecurate.text.terms import terms
 
 _PERHAPS = r"(?:(?:probably|perhaps|often|usually|sometimes|generally|also|quite) )?"
 _LIKE_TO = r"(?:like|tend|prefer|find it \w+) to "
-_HEDGE = re.compile(
-    rf"(?:\b(?:you|we) (?:can|may|might|could|should) {_PERHAPS}(?:want to |wish to |like to )?|^optionally,? "
-    rf"|^ideally,? "
-    rf"|^(?:if|where) possible,? |\btry to |\bfeel free to |\bit (?:can |may |might )?{_PERHAPS}helps? to "
-    rf"|\bit(?:'s| is| can be| may be| might be) {_PERHAPS}(?:recommended|a good idea|best|nice|helpful|useful|handy"
-    rf"|wise) to "
-    rf"|\b(?:some|many) (?:of us|\w+) {_PERHAPS}(?:{_LIKE_TO})?|\b(?:we|people) (?:{_LIKE_TO}|usually |often "
-    rf"|generally ))"
-    r"(?P<verb>\w+)"
-    rf"|(?:\b(?:you (?:can|may|might|could) )?consider|\b(?:it(?:'s| is| can be| may be| might be) )?{_PERHAPS}worth)"
-    r" (?P<gerund>\w+ing)\b",
-    re.I,
+_IT_IS = rf"\bit(?:'s| is| can be| may be| might be) {_PERHAPS}"
+_YOU_MIGHT = rf"\b(?:you|we) (?:can|may|might|could|should) {_PERHAPS}"
+_BEFORE_A_VERB = (
+    rf"{_YOU_MIGHT}(?:want to |wish to |like to )?",
+    r"^optionally,? |^ideally,? |\btry to |\bfeel free to ",
+    rf"\bit (?:can |may |might )?{_PERHAPS}helps? to ",
+    rf"{_IT_IS}(?:recommended|a good idea|best|nice|helpful|useful|handy|wise) to ",
+    rf"\b(?:some|many) (?:of us|\w+) {_PERHAPS}(?:{_LIKE_TO})?",
+    rf"\b(?:we|people) (?:{_LIKE_TO}|usually |often |generally )",
 )
+_BEFORE_A_GERUND = rf"(?:{_YOU_MIGHT}|\b)(?:consider|think about) |(?:{_IT_IS}|\b{_PERHAPS})worth "
+_HEDGE = re.compile(rf"(?:{_BEFORE_A_GERUND})(?P<gerund>\w+ing)\b|(?:{'|'.join(_BEFORE_A_VERB)})(?P<verb>\w+)", re.I)
+_IF_YOU_LIKE = (
+    r"(?:if|where|when) (?:possible|convenient|practical|there is time"
+    r"|you (?:can|like|want|think of it|remember|feel like it|have time))\b"
+)
+_SOFT_LEAD = re.compile(rf"^{_IF_YOU_LIKE}, ", re.I)
 _SOFT_TAIL = re.compile(
-    r",? (?:if|where|when) (?:possible|you can|you like|you think of it|you remember|you want|convenient|practical)\b"
-    r"| \(optional\)| recommended(?=\))|, (?:al)?though [^,.;]*(?=\.?$)| or so(?=[.,]|$)",
-    re.I,
+    rf",? {_IF_YOU_LIKE}| \(optional\)| recommended(?=\))|, (?:al)?though [^,.;]*(?=\.?$)| or so(?=[.,]|$)", re.I
 )
 _SOFTENS = re.compile(
     r"\b(?:may|might|could|perhaps|probably|consider|optional(?:ly)?|ideally|worth|handy|helpful|appreciated|lean"
@@ -41,7 +43,7 @@ def is_hedged(sentence: str) -> bool:
 
 def hardened(sentence: str) -> str | None:
     """`You may want to set a limit if possible` as `Set a limit`. None if it holds no advice that can be made firm."""
-    firm = _SOFT_TAIL.sub("", sentence)
+    firm = _SOFT_LEAD.sub("", _SOFT_TAIL.sub("", sentence))
     firm = re.sub(r"\b(is|are) (?:recommended|encouraged|preferred)\b(?! to)", r"\1 required", firm)
     firm = re.sub(r"\bshould (?:perhaps|probably|ideally)\b", "must", firm)
     if (hedge := _HEDGE.search(firm)) and (verb := _verb(hedge["verb"] or hedge["gerund"])):

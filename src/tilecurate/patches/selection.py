@@ -10,10 +10,9 @@ from math import fsum
 from tilecurate.evidence.passages import is_imperative
 from tilecurate.evidence.reading import Reading
 from tilecurate.evidence.scoring import Signs, log_odds, probability
-from tilecurate.evidence.task import Statement
+from tilecurate.evidence.task import THE_REQUEST, Statement
 from tilecurate.patches.notes import mark_of
 from tilecurate.patches.prose import Draft
-from tilecurate.patches.soundness import THE_REQUEST
 from tilecurate.text.terms import literals
 
 LEANS_ON_THE_LAST = re.compile(

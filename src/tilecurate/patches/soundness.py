@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from tilecurate.evidence import leaks
 from tilecurate.evidence.demands import Case, Demand
-from tilecurate.evidence.passages import is_imperative
 from tilecurate.evidence.reading import SALVAGEABLE, WORTH_A_NOTE, Reading
-from tilecurate.evidence.task import Statement, Task
+from tilecurate.evidence.task import Task
 from tilecurate.model.patch import Unwritable
 from tilecurate.model.tile import Criterion
 from tilecurate.templating import say
@@ -17,9 +16,6 @@ from tilecurate.text.source import Source
 from tilecurate.text.terms import Terms, literals, words
 
 FILE_NAME = re.compile(r"(?<![\w./:-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?![.(]\w|\()")
-THE_REQUEST = re.compile(
-    r"\W*(?:your (?:task|job|goal)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
-)
 _PLACEHOLDER = re.compile(r"\b(?:TODO|TBD|FIXME)\b|<(?:insert|fill|your)\b|\[(?:insert|fill)\b", re.I)
 _POINTS_BACK = re.compile(r"\b(?:each|all|any|both) of (?:these|those|them|the above)\b|\bthe above\b", re.I)
 _RULES_OUT = re.compile(r"\b(?:not|no|without|outside) (?:\w+ ){0,3}\w+|(?:\w+,? ){1,8}(?:is|are) out of scope", re.I)
@@ -83,13 +79,8 @@ def _is_the_tiles(literal: str, case: Case) -> bool:
     return any(len(known) > 5 and known[1:] in literal for known in literals(case.graded & case.index.vocabulary))
 
 
-def is_request(statement: Statement) -> bool:
-    asks = "~deliver" in statement.cues or is_imperative(statement.text) or THE_REQUEST.match(statement.text)
-    return statement.block.kind == "paragraph" and bool(asks or statement.text.endswith("?"))
-
-
 def _asks(task: Task) -> bool:
-    return any(is_request(each) or each.part == "deliverable" for each in task.statements)
+    return any(each.asks or each.part == "deliverable" for each in task.statements)
 
 
 def _dangling(task: Task) -> int:

@@ -16,6 +16,7 @@ from tilecurate.evidence import scoring
 from tilecurate.evidence.reading import Reading
 from tilecurate.patches import pairing, rules, selection
 from tilecurate.patches.cuts import Cutter
+from tilecurate.text.terms import words
 
 # A rule that only needs rewording is the right choice, and one that any agent follows is nearly harmless.
 RATINGS = {
@@ -41,6 +42,15 @@ def add_replacements(questions, each, rated):
             can_go = at in target or at not in rated["keep"]
             weight = 0.6 if at in target else 0.2 if can_go else 0.3
             questions["expendable"].add(pairing.expendable_signs(each.case, rule, demand), can_go, each, weight)
+
+
+def add_listed_replacements(questions, each):
+    """These tiles are short enough for a label to list every good replacement."""
+    wanted = [rule["quote"] for rule in each.label["prescriptions"]]
+    for candidate in pairing.candidates(Reading(each.case, each.case.demands)):
+        said = words(candidate.rule.text)
+        is_wanted = any(2 * len(said & words(quote)) > len(words(quote)) for quote in wanted)
+        questions["replacement"].add(candidate.signs, is_wanted, each)
 
 
 def places(text, pieces):
@@ -82,6 +92,8 @@ def examples(cases):
     for each in cases:
         if each.label["id"] in rated:
             add_replacements(questions, each, rated[each.label["id"]])
+        elif each.expect == "generic-criteria" and each.source == "textbook":
+            add_listed_replacements(questions, each)
         elif each.expect == "task-leak":
             add_cuts(questions, each)
     return questions

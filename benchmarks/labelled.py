@@ -6,7 +6,7 @@
 - `other-authors`: cases on two public skill repositories that are not Tessl tiles.
 - `made-up`: ten tiles and their cases written for this project, under cases/.
 - `made-up-long`: twenty-one more, with longer skills and tasks.
-- `textbook`: twenty-six short ones, with plain cases of each kind.
+- `textbook`: thirty-five short ones, with plain cases of each kind.
 - `small`: sixteen more, each a skill of a few lines.
 """
 

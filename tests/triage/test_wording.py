@@ -26,6 +26,7 @@ def criteria(markdown):
             "The solution must NOT guess a price; it must ask the chef.",
         ),
         ("- User-facing prices are in `EUR`.", "User-facing prices are in EUR", "User-facing prices are in `EUR`."),
+        ("## MUST NOT\n\n- Set a cover charge.", "Does NOT set a cover charge", "Does NOT set a cover charge."),
         ("Never:\n\n- Write on glossy card", "Does NOT write on glossy card", "Does NOT write on glossy card"),
         (
             "| Mistake | Fix |\n|---|---|\n| Round by hand | Call `to_cents` first |",

@@ -18,9 +18,9 @@ from tilecurate.text.source import Edit, Splice
 from tilecurate.text.terms import literals, words
 
 _SURE_ENOUGH_TO_REPLACE = 0.67
-_WORTH_SUGGESTING = 0.3
+_WORTH_SUGGESTING = 0.25
 _WORTH_GRADING = 0.7
-_WORTH_GRADING_IN_A_SHORT_SKILL = 0.6
+_WORTH_GRADING_IN_A_SHORT_SKILL = 0.5
 _WORTH_ANOTHER = 0.75
 """One new criterion is the fix. Another has to earn its place."""
 _CAN_GO = 0.93
@@ -69,11 +69,17 @@ def _worth_grading(reading: Reading) -> list[Candidate]:
     if not found or found[0].merit < _WORTH_SUGGESTING:
         quote = one_line(reading.prescriptions[0].passage.text, 110) if reading.prescriptions else ""
         raise Unwritable(say("patch.not_gradable", quote=quote))
-    is_short = reading.case.index.is_short(found[0].rule.passage.document)
-    if found[0].merit < (_WORTH_GRADING_IN_A_SHORT_SKILL if is_short else _WORTH_GRADING):
+    if found[0].merit < _least_merit(reading.case, found[0].rule.passage):
         path, line, *_ = found[0].rule.passage.span
         raise Unwritable(say("patch.unsure_rule", path=path, line=line, text=one_line(found[0].criterion.text, 300)))
     return found
+
+
+def _least_merit(case: Case, passage: Passage) -> float:
+    """In a short skill, the rules under a heading that names the task nearly all apply to it."""
+    if not case.index.is_short(passage.document):
+        return _WORTH_GRADING
+    return _WORTH_SUGGESTING if passage.topic & case.task.prose else _WORTH_GRADING_IN_A_SHORT_SKILL
 
 
 def _added(case: Case, new: Criterion, givers: list[Criterion]) -> Patch | None:

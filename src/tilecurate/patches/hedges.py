@@ -22,7 +22,7 @@ _BEFORE_A_VERB = (
 _BEFORE_A_GERUND = rf"(?:{_YOU_MIGHT}|\b)(?:consider|think about) |(?:{_IT_IS}|\b{_PERHAPS})worth "
 _HEDGE = re.compile(rf"(?:{_BEFORE_A_GERUND})(?P<gerund>\w+ing)\b|(?:{'|'.join(_BEFORE_A_VERB)})(?P<verb>\w+)", re.I)
 _IF_YOU_LIKE = (
-    r"(?:if|where|when) (?:possible|convenient|practical|there is time"
+    r"(?:if|where|when) (?:possible|convenient|practical|there is time|(?:that|it) seems \w+"
     r"|you (?:can|like|want|think of it|remember|feel like it|have time))\b"
 )
 _SOFT_LEAD = re.compile(rf"^{_IF_YOU_LIKE}, ", re.I)

@@ -45,7 +45,9 @@ def from_passage(passage: Passage, demand: Demand, own: Terms) -> str | None:
     sentence = max(parts, key=lambda part: len(words(part) & own)).strip()
     if sentence.endswith(":") and any(rule.sentences[0] == sentence[:-1] for rule in rules_in(passage)):
         sentence = f"{sentence[:-1]}."
-    is_plain = is_firm(sentence) or (is_firm(sentence.partition(": ")[2] or ":") and sentence.index(": ") < 30)
+    is_plain = is_firm(sentence) or (
+        is_firm(sentence.partition(": ")[2] or ":") and sentence.index(": ") < 30 and sentence.endswith(".")
+    )
     firm = hardened(sentence) or (sentence if is_plain and not sentence[0].islower() else None)
     if not firm or not words(firm) & own or (demand.literals & passage.terms) - words(firm):
         return None

@@ -43,7 +43,9 @@ _LEAVES_NO_TRACE = re.compile(
 )
 _BARE_MUST = re.compile(r"(?:^|(?<=\. ))(?:MUST|SHOULD) (NOT )?(?=[a-z])")
 _OPENS_A_LIST = re.compile(r"^(?![ \t]*(?:[-*+]|\d+[.)]) | |$).+", re.M)
-_NEVER = re.compile(r"\W*(?:never|do not|don't|avoid)\W*", re.I)
+_NEVER = re.compile(
+    r"\W*(?:you )?(?:never|(?:do|must|shall|should) not(?: do)?|don'?ts?|avoid|forbidden|prohibited|banned)\W*", re.I
+)
 _NEXT_RULE = re.compile(r"\n\s*(?:[-*] |\d+\. |(?=[A-Z]))")
 _BLANK = re.compile(r"<[A-Z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}|/my_\w+")
 _LEADS_ON = re.compile(r"\b(?:\w+ing|with|to|as|that|are|is|of|for|and|e\.g\.):$")

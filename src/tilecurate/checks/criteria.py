@@ -51,7 +51,7 @@ def unprescribed(reading: Reading) -> list[owners.Fix]:
     if reading.kind == "negative":
         return []
     fixes = [
-        owners.owner_by_reading(case, demand)
+        owners.owner_by_reading(case, demand, has_occasion=True)
         for demand in case.demands
         if not demand.forbids
         and not demand.vague

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.task import Task
 from tilecurate.model.tile import Criterion, Document, Scenario
 from tilecurate.text.source import Span
-from tilecurate.text.terms import MARKERS, Terms, literals, terms, words
+from tilecurate.text.terms import MARKERS, Terms, literals, markers, terms, words
 
 _PATTERN = re.compile(r"matches the (?:pattern|regex\w*):?\s*(.*)", re.I | re.S)
 _REGEX_SYNTAX = re.compile(r"\(\?[a-z]*:?\)?|\\[bsSdDwWn]|\[[^\]]{0,40}\]|\{\d*,?\d*\}|(?<!\\)[|()?*+^]|\.[*+]")
@@ -35,6 +35,7 @@ _NEGATED = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def negated(text: str) -> Terms:
     """The terms that stand after a "not" or an "instead of"."""
     return words(" ".join(_NEGATED.findall(text[:2000])))
@@ -49,13 +50,14 @@ class Demand:
         self.pattern = text if is_regex else pattern and pattern[1]
         if self.pattern:
             text = _REGEX_SYNTAX.sub(" ", self.pattern).replace("\\", "")
-        self.cues = terms(text)
+        said = terms(text)
+        self.cues = markers(said)
         gist = terms(criterion.name[:200].replace("-", " ")) if criterion.name != criterion.text else set()
         self.vague = "~vague" in (gist or self.cues) or ("~vague" in self.cues and bool(_ANYTHING_GOES.search(text)))
         self.named = gist - MARKERS
-        self.terms = (self.cues - MARKERS) | self.named
+        self.terms = (said - MARKERS) | self.named
         # Without a name that says anything, the description has to be the gist.
-        self.named = self.named if self.named & self.cues else self.terms
+        self.named = self.named if self.named & said else self.terms
         self.literals = literals(self.terms)
         self.is_verbatim = bool(self.pattern or _QUOTES_A_WORD.search(text))
         """It looks for a string, so its terms are all there is to it."""
@@ -137,7 +139,7 @@ class Case:
         for demand in self.demands:
             demand.ground(index, self.affinity)
 
-    @cached_property
+    @property
     def subject(self) -> Terms:
         return self.task.terms | self.graded
 

@@ -66,18 +66,16 @@ def owner_by_reading(case: Case, demand: Demand, has_occasion: bool = False) -> 
     if not case.index.passages:
         return Fix(demand, None, "unknown", 0)
     unprescribed = probability(log_odds("unprescribed", unprescribed_signs(case, demand))) if demand.passages else 0.9
-    idle = (
-        0
-        if has_occasion or not demand.passages
-        else probability(log_odds("no-occasion", no_occasion_signs(case, demand)))
-    )
-    contradicted = contradiction(case, demand) > 0.4
-    return max(
-        Fix(demand, "criteria", "contradicted" if contradicted else "not-prescribed", unprescribed),
-        Fix(demand, "task", "no-occasion", (1 - unprescribed) * idle),
-        Fix(demand, "skill", "buried", (1 - unprescribed) * (1 - idle)),
-        key=lambda fix: fix.confidence,
-    )
+    idle = 0.0
+    if unprescribed < 0.5 and not has_occasion:
+        idle = probability(log_odds("no-occasion", no_occasion_signs(case, demand)))
+    if unprescribed >= (1 - unprescribed) * max(idle, 1 - idle):
+        return Fix(
+            demand, "criteria", "contradicted" if contradiction(case, demand) > 0.4 else "not-prescribed", unprescribed
+        )
+    if idle >= 0.5:
+        return Fix(demand, "task", "no-occasion", (1 - unprescribed) * idle)
+    return Fix(demand, "skill", "buried", (1 - unprescribed) * (1 - idle))
 
 
 def is_out_of_sight(case: Case, demand: Demand) -> bool:

@@ -1,6 +1,7 @@
 """Whether the tile prescribes a criterion at all, or says the opposite."""
 
 import re
+from functools import lru_cache
 
 from tilecurate.evidence.demands import Case, Demand, negated
 from tilecurate.evidence.scoring import Signs
@@ -14,6 +15,7 @@ _NOT_THIS = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def _right_after_a_not(text: str) -> Terms:
     return words(" ".join(_NOT_THIS.findall(text)))
 

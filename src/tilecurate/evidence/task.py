@@ -10,7 +10,7 @@ from tilecurate.model.tile import Scenario
 from tilecurate.text.fields import Field, PlainField
 from tilecurate.text.markdown import Block, blocks, sentences
 from tilecurate.text.source import Span
-from tilecurate.text.terms import MARKERS, Terms, terms, words
+from tilecurate.text.terms import MARKERS, Terms, markers, terms, words
 
 Part = Literal["title", "situation", "deliverable", "annotation", "agent-notes", "input"]
 """An `annotation` is a comment in an input. `agent-notes` are a CLAUDE.md or AGENTS.md among the inputs."""
@@ -38,7 +38,7 @@ class Statement:
         self.field, self.block, self.start, self.end, self.part = field, block, start, end, part
         self.text = field.text[start:end]
         found = terms(self.text[:2000])
-        self.cues, self.terms = found & MARKERS, found - MARKERS
+        self.cues, self.terms = markers(found), found - MARKERS
 
     @property
     def asks(self) -> bool:

@@ -1,6 +1,7 @@
 """The rules that a passage of the tile states, each able to stand without the text around it."""
 
 import re
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -56,7 +57,7 @@ class Rule(NamedTuple):
     passage: Passage
     label: str | None
     """What it is about, from a bold lead or a table's first column."""
-    sentences: list[str]
+    sentences: tuple[str, ...]
 
     @property
     def text(self) -> str:
@@ -103,6 +104,7 @@ def _of_a_row(cells: list[str], titles: list[str]) -> tuple[str | None, str]:
     return cells[0], command or (cells[1] if len(cells) == 2 else "")
 
 
+@cache
 def lead_in(passage: Passage) -> str:
     """The line, ending in a colon, that introduces its list."""
     start = passage.block.line_start
@@ -110,6 +112,7 @@ def lead_in(passage: Passage) -> str:
     return above[-1] if above and passage.block.kind == "item" and above[-1].rstrip("* ").endswith(":") else ""
 
 
+@cache
 def rules_in(passage: Passage) -> list[Rule]:
     if passage.block.kind == "heading" or passage.is_sample or passage.aside:
         return []
@@ -133,7 +136,7 @@ def rules_in(passage: Passage) -> list[Rule]:
             first = _A_CHECK.sub("", parts[at], count=1) if _A_CHECK.match(parts[at]) else parts[at]
             if _can_open(first, label if not at else None):
                 going_on = _going_on(first, parts[at + 1 :], passage.block.kind != "paragraph")
-                found.append(Rule(passage, label if not at else None, [first.removesuffix(":"), *going_on]))
+                found.append(Rule(passage, label if not at else None, (first.removesuffix(":"), *going_on)))
     return found
 
 

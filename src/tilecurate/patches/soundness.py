@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from tilecurate.evidence import leaks
 from tilecurate.evidence.demands import Case, Demand
@@ -110,6 +111,7 @@ def check_from_tile(case: Case, criterion: Criterion) -> Demand:
     return demand
 
 
+@lru_cache(maxsize=1)
 def ruled_out(case: Case) -> Terms:
     """The rarer things that the task says are not wanted here."""
     said = words(" ".join(" ".join(_RULES_OUT.findall(each.text[:1000])) for each in case.task.statements))

@@ -1,6 +1,7 @@
 """A rule of the tile as a criterion: a short name, and a statement that a judge can check against the work."""
 
 import re
+from functools import cache
 
 from tilecurate.model.tile import Criterion
 from tilecurate.patches.grammar import (
@@ -31,6 +32,7 @@ _IN_BRACKETS = re.compile(r" \(0*\)")
 _LONGEST_NAME = 80
 
 
+@cache
 def as_criterion(rule: Rule) -> Criterion | None:
     """None where no name can be found for it."""
     first, *rest = rule.sentences

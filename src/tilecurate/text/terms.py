@@ -72,6 +72,7 @@ def _chunk_terms(chunk: str, bare: str) -> tuple[str, ...]:
 
 
 _CHUNKS = _Chunks()
+_COMBINATIONS: dict[frozenset[str], frozenset[str]] = {}
 
 
 def terms(text: str) -> Terms:
@@ -81,6 +82,12 @@ def terms(text: str) -> Terms:
 def words(text: str) -> Terms:
     """The terms without the cue markers."""
     return terms(text) - MARKERS
+
+
+def markers(found: Terms) -> frozenset[str]:
+    """Few combinations occur, so a large suite holds each only once."""
+    combination = MARKERS.intersection(found)
+    return _COMBINATIONS.setdefault(combination, combination)
 
 
 def literals(found: Terms) -> Terms:

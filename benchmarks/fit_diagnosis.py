@@ -17,6 +17,7 @@ from score_diagnosis import CAUSES, FLOOR, cites, squash, summarise
 
 from tilecurate.evidence import echoes, leaks, occasion, prescribed, salvage, scoring
 from tilecurate.evidence.index import Indexes
+from tilecurate.evidence.statements import statement_signs
 from tilecurate.reports.data import scenario_data
 from tilecurate.workflows.inputs import Request, load
 from tilecurate.workflows.triage import examine
@@ -36,7 +37,7 @@ def quotes_it(text, quotes):
 class Fitter:
     def __init__(self, cases):
         self.causes = [each for each in cases if each.expect in CAUSES]
-        self.statements = [leaks.statement_signs(each.case) for each in self.causes]
+        self.statements = [statement_signs(each.case) for each in self.causes]
         self.questions = defaultdict(lambda: Examples(3))
         self.questions["statement"], self.questions["prescription"] = Examples(20), Examples(20)
         for each, statements in zip(self.causes, self.statements, strict=True):

@@ -6,19 +6,16 @@ from typing import NamedTuple
 from tilecurate.evidence.passages import is_imperative
 from tilecurate.evidence.reading import Reading
 from tilecurate.evidence.scoring import Signs, log_odds, probability
-from tilecurate.evidence.task import THE_REQUEST, Statement
-from tilecurate.patches import soundness
+from tilecurate.evidence.task import Statement
 from tilecurate.patches.clauses import Shortened, shortened
-from tilecurate.patches.prose import Draft
-from tilecurate.patches.selection import DIRECTS, LEANS_ON_THE_LAST, NAMES_A_DELIVERABLE
-from tilecurate.text.markdown import Block
+from tilecurate.patches.outline import Outline
+from tilecurate.patches.selection import DIRECTS
 from tilecurate.text.terms import Terms, literals, terms, words
 
 _ANNOUNCES = re.compile(
     r"(?:[\w']+ ){1,8}(?:standards|conventions|rules|tips|hints|pointers|advice|routine|preferences|habits)[.:]", re.I
 )
 _WISHES = re.compile(r"(?:it|we|i|the \w+) (?:should|must|needs? to|wants?|would like)\b", re.I)
-_ENUMERATES = re.compile(r"\W*(?:first|second|third|finally)\b,", re.I)
 
 
 class Cut(NamedTuple):
@@ -41,32 +38,25 @@ class Cut(NamedTuple):
 class Cutter:
     def __init__(self, reading: Reading):
         self.case, self.task = reading.case, reading.case.task
-        self.draft = Draft(self.task.field.text)
-        self.files, self.names = soundness.needed_files(self.case), soundness.needed_literals(self.case)
+        self.outline = Outline(reading)
         self.taught = set().union(*(demand.taught for demand in self.case.demands))
         self.suspects = {each.statement: each for each in (*reading.suspects, *reading.leaks)}
-        self.worst = reading.leaks[0].statement
-        self.gone: set[Statement] = set()
-        self.in_block: dict[Block, list[Statement]] = {}
-        for statement in self.task.statements:
-            if statement.field is self.task.field:
-                self.in_block.setdefault(statement.block, []).append(statement)
 
     def best(self, statement: Statement) -> Cut | None:
         return max(self.cuts(statement), key=lambda each: each.chance, default=None)
 
     def make(self, statement: Statement, cut: Cut) -> None:
         if cut.left:
-            self.draft.replace(statement.block, statement.start, statement.end, cut.left)
+            self.outline.draft.replace(statement.block, statement.start, statement.end, cut.left)
         else:
-            self._delete(self._with_dependants(statement))
-            self._delete(self._announcement(statement))
+            self.outline.delete(self.outline.with_dependants(statement))
+            self.outline.delete(self._announcement(statement))
 
     def _announcement(self, statement: Statement) -> list[Statement]:
         """A short sentence before it, such as "We have a few conventions.", that only led up to it."""
-        block = self.in_block[statement.block]
+        block = self.outline.in_block[statement.block]
         before = block[: block.index(statement)][-1:]
-        return [each for each in before if _ANNOUNCES.fullmatch(each.text) and not self._is_needed(each, before)]
+        return [each for each in before if _ANNOUNCES.fullmatch(each.text) and not self.outline.is_needed(each, before)]
 
     def cuts(self, statement: Statement) -> list[Cut]:
         text, kind = statement.text, statement.block.kind
@@ -78,13 +68,13 @@ class Cutter:
             and kind != "quote"
             and not any(code in each.text for code in quoted)
             and not _ANNOUNCES.fullmatch(each.text)
-            and not self._loses_something(statement, each.text, [])
+            and not self.outline.loses_something(statement, each.text, [])
         ]
-        whole = self._with_dependants(statement)
+        whole = self.outline.with_dependants(statement)
         if (
             kind != "row"
-            and not any(self._is_needed(each, whole) for each in whole)
-            and not self._only_tells(statement)
+            and not any(self.outline.is_needed(each, whole) for each in whole)
+            and not _only_tells(statement, self.taught)
         ):
             options.append(Shortened("", text, "firm"))
         hint = self._hint(statement)
@@ -98,21 +88,12 @@ class Cutter:
         return [
             code
             for code in found
-            if code not in self.files
+            if code not in self.outline.files
             and not statement.text.lstrip("*`").startswith(code)
             and any(
                 code in each.criterion.text and any(code in p.text for p in each.passages) for each in self.case.demands
             )
         ]
-
-    def _only_tells(self, statement: Statement) -> bool:
-        """What happened, and what the user has set up, are the task's occasion, whatever they share with the fix."""
-        cues = statement.cues
-        if statement.block.kind != "paragraph" or cues & {"~must", "~convention", "~contrast"}:
-            return False
-        is_own_setup = "~speaker" in cues and re.search(r":\s*\n", statement.text) is not None
-        is_history = "~past" in cues and not cues & {"~advice", "~not", "~exact", "~if", "~restraint"}
-        return is_own_setup or (is_history and not literals(statement.terms & self.taught))
 
     def _hint(self, statement: Statement) -> Terms:
         """What it has in common with the tile's wording of the criteria that it gives away."""
@@ -151,69 +132,12 @@ class Cutter:
     def _news(self, found: Terms) -> float:
         return sum(self.case.index.rarity[term] / max(self.task.uses[term], 1) ** 2 for term in sorted(found))
 
-    def _delete(self, statements: list[Statement]) -> None:
-        self.gone.update(statements)
-        for each in statements:
-            if each.part == "title":
-                self.draft.drop(each.block)
-            else:
-                self.draft.replace(each.block, each.start, each.end, "")
 
-    def _below(self, statement: Statement) -> list[Block]:
-        return [self.draft.blocks[at] for at in self.draft.below(self.draft.position(statement.block))]
-
-    def _with_dependants(self, statement: Statement) -> list[Statement]:
-        """It, the sentences that lean on it, and the list that it introduces. A quotation goes whole."""
-        block, found = self.in_block[statement.block], [statement]
-        if statement.block.kind == "quote":
-            return block
-        opens_the_item = statement.block.kind == "item" and statement is block[0]
-        for following in block[block.index(statement) + 1 :]:
-            if not (opens_the_item or LEANS_ON_THE_LAST.match(following.text)):
-                break
-            found.append(following)
-        if found[-1] is block[-1] and (found[-1].text.endswith(":") or opens_the_item):
-            found += [each for inner in self._below(statement) for each in self.in_block.get(inner, [])]
-        return found
-
-    def _is_needed(self, statement: Statement, going_too: list[Statement]) -> bool:
-        """The request, a deliverable, data that the solver has no other way to know, or one of a counted few."""
-        if statement.part == "title":
-            return False
-        if statement.block.kind == "quote":
-            return statement.text.endswith("?") or self._loses_something(statement, "", going_too)
-        block, text, is_item = self.in_block[statement.block], statement.text, statement.block.kind == "item"
-        below = self._below(statement) if statement is block[-1] else []
-        if is_item and statement is block[0]:
-            is_deliverable = statement.part == "deliverable" and NAMES_A_DELIVERABLE.match(text)
-            if is_deliverable or self.draft.is_counted(statement.block):
-                return True
-        if (
-            any(each.kind in ("code", "row") for each in below)
-            or (text.endswith("?") and not is_item)
-            or statement.block.kind == "code"
-            or THE_REQUEST.match(text)
-            or _ENUMERATES.match(text)
-        ):
-            return True
-        asks = (each for each in self.task.statements if each not in self.gone and each.asks)
-        is_the_ask = next(asks, None) is statement and (
-            "~deliver" in statement.cues or statement is self._first_sentence or statement is not self.worst
-        )
-        return is_the_ask or self._loses_something(statement, "", going_too)
-
-    @property
-    def _first_sentence(self) -> Statement | None:
-        return next((each for each in self.task.statements if each.part != "title"), None)
-
-    def _loses_something(self, statement: Statement, kept: str, going_too: list[Statement]) -> bool:
-        if statement.part == "title":
-            return False
-        leaving = self.gone.union(going_too, [statement])
-        others = [each for each in self.task.statements if each not in leaving]
-        if (statement.terms & self.names - words(kept)).difference(*(each.terms for each in others)):
-            return True
-        if statement.part == "deliverable":  # saying elsewhere that a file exists does not ask for it
-            others = [each for each in others if each.part == "deliverable"]
-        names = {name for name in self.files if name in statement.text and name not in kept}
-        return any(all(name not in each.text for each in others) for name in names)
+def _only_tells(statement: Statement, taught: Terms) -> bool:
+    """What happened, and what the user has set up, are the task's occasion, whatever they share with the fix."""
+    cues = statement.cues
+    if statement.block.kind != "paragraph" or cues & {"~must", "~convention", "~contrast"}:
+        return False
+    is_own_setup = "~speaker" in cues and re.search(r":\s*\n", statement.text) is not None
+    is_history = "~past" in cues and not cues & {"~advice", "~not", "~exact", "~if", "~restraint"}
+    return is_own_setup or (is_history and not literals(statement.terms & taught))

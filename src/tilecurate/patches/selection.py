@@ -21,7 +21,6 @@ LEANS_ON_THE_LAST = re.compile(
     r"|each of (?:them|these|those)|(?:\w+ ){1,4}them)\b",
     re.I,
 )
-NAMES_A_DELIVERABLE = re.compile(r"(?:an? |the )?(?:\*\*)?`[^`]+`(?:\*\*)?(?:\s*[—–:,-]|\s+\(|$)|\*\*[^*]+\*\*", re.I)
 DIRECTS = {"~must", "~advice", "~convention", "~contrast", "~exact", "~restraint", "~manner", "~order", "~if", "~not"}
 _UNSUSPECTED = -6.0
 _A_NOTE_FROM = 0.2

@@ -35,7 +35,7 @@ def remove_leaks(reading: Reading) -> Patch:
         raise Unwritable(say("patch.mostly_leak"))
     cutter = Cutter(reading)
     for statement, chance in leaking.items():
-        if statement.block.kind == "code" or statement in cutter.gone:
+        if statement.block.kind == "code" or statement in cutter.outline.gone:
             continue
         if (cut := cutter.best(statement)) and cut.chance >= _CLEAN_CUT:
             cutter.make(statement, cut)
@@ -46,7 +46,7 @@ def remove_leaks(reading: Reading) -> Patch:
             doubts.append(chance - 0.5)
     if prod(1 - doubt for doubt in doubts if doubt > _NO_REAL_DOUBT) < _LEAST_CHANCE:
         raise unsure
-    task, fixtures = cutter.draft.result(), dict[str, str]()
+    task, fixtures = cutter.outline.draft.result(), dict[str, str]()
     if said := {each.text for each in leaking if each.block.kind == "code"}:
         moved = soundness.reread(reading, task).case.task
         notes = [each for each in moved.statements if each.block.kind == "code" and each.text in said]

@@ -64,10 +64,8 @@ def add_cuts(questions, each):
     if not reading.leaks or reading.leaks[0].statement.part == "input":
         return
     leak, added = places(text, each.label["leak_quotes"]), places(text, each.added or [])
-    cutter, trust = (
-        Cutter(reading),
-        1 if added else 0.4,
-    )  # a task as published often leaks in more places than are quoted
+    cutter = Cutter(reading)
+    trust = 1 if added else 0.4  # a task as published often leaks in more places than are quoted
     for statement, signs in selection.cut_signs(reading).items():
         letters = {at for at in range(statement.start, statement.end) if text[at].isalnum()}
         leaks = len(letters & leak) > 5

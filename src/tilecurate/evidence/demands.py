@@ -103,6 +103,9 @@ class Demand:
         is_marked = criterion.prohibition and ". " not in text
         return bool(is_marked or _PROHIBITION.search(first_clause)) and not _ALSO_DEMANDS.search(text)
 
+    def quotes_the_tile(self, code: str) -> bool:
+        return code in self.criterion.text and any(code in passage.text for passage in self.passages)
+
     def ground(self, index: TileIndex, affinity: dict[Document, float]) -> None:
         found = index.search(self.terms, affinity)
         self.mass = index.mass(self.terms) or 1
@@ -143,17 +146,26 @@ class Case:
     def subject(self) -> Terms:
         return self.task.terms | self.graded
 
+    @property
+    def taught(self) -> Terms:
+        return set().union(*(demand.taught for demand in self.demands))
+
+    @property
+    def _its_documents(self) -> list[Document]:
+        return [document for document, score in self.affinity.items() if score > 0.6]
+
     @cached_property
     def nearby(self) -> Terms:
         """The vocabulary of the documents that this scenario is about."""
-        return self.index.vocabulary_of([document for document, score in self.affinity.items() if score > 0.6])
+        return self.index.vocabulary_of(self._its_documents)
 
     @cached_property
     def sections(self) -> list[Terms]:
         """Of those documents, closest to the task first."""
         index, asked = self.index, self.task.terms
-        near = (document for document, score in self.affinity.items() if score > 0.6)
-        found = {id(each.section): each.section for document in near for each in index.of_document[document]}
+        found = {
+            id(each.section): each.section for document in self._its_documents for each in index.of_document[document]
+        }
         return sorted(found.values(), key=lambda section: -index.closeness(section, asked))
 
     def is_about(self, document: Document) -> bool:

@@ -51,7 +51,7 @@ class Suspect(NamedTuple):
     def _quotes_the_tile(self) -> bool:
         """The same piece of code stands in the statement, in a criterion and in the tile."""
         return any(
-            code in demand.criterion.text and any(code in passage.text for passage in demand.passages)
+            demand.quotes_the_tile(code)
             for code in _CODE.findall(self.statement.text[:2000])
             if not NAMES_A_FILE.search(code)
             for demand, _, _ in self.gives

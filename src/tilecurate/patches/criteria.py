@@ -36,20 +36,24 @@ def grade_the_specifics(reading: Reading) -> Patch:
     if (reading.confidence("generic-criteria") or 1) < _SURE_ENOUGH_TO_REPLACE:
         raise Unwritable(say("patch.unsure_generic"))
     best, *others = _worth_grading(reading)
-    target, can_go = by_expendability(case, best.rule, free)[0]
-    chosen = {target.criterion: best}
-    for other in others[:1] if len(free) > 2 else []:
-        second, can_go_too = by_expendability(case, other.rule, [each for each in free if each is not target])[0]
-        chosen |= {second.criterion: other} if can_go_too >= _CAN_GO else {}
+    ranked = by_expendability(case, best.rule, free)
+    target, can_go = ranked[0]
     # Where every criterion checks something that was asked for, none is given up.
-    givers = [demand.criterion for demand, _ in by_expendability(case, best.rule, free)]
-    patch = _added(case, best.criterion, givers) if can_go < _CAN_GO else None
-    if not patch and can_go < _MAY_GO:
+    if can_go < _CAN_GO and (patch := _added(case, best.criterion, [demand.criterion for demand, _ in ranked])):
+        return _with_sources(patch, [best])
+    if can_go < _MAY_GO:
         raise Unwritable(say("patch.none_can_go", text=one_line(best.criterion.text, 300)))
-    patch = patch or replace_criteria(
-        case, {old: (new.criterion.name, new.criterion.text) for old, new in chosen.items()}
-    )
-    for added, candidate in zip(patch.criteria, chosen.values(), strict=False):
+    chosen = {target.criterion: best}
+    if others and len(free) > 2:
+        second, can_go_too = by_expendability(case, others[0].rule, [each for each in free if each is not target])[0]
+        if can_go_too >= _CAN_GO:
+            chosen[second.criterion] = others[0]
+    patch = replace_criteria(case, {old: (new.criterion.name, new.criterion.text) for old, new in chosen.items()})
+    return _with_sources(patch, list(chosen.values()))
+
+
+def _with_sources(patch: Patch, graded: list[Candidate]) -> Patch:
+    for added, candidate in zip(patch.criteria, graded, strict=True):
         path, line, *_ = candidate.rule.passage.span
         patch.notes.append(say("patch.taken_from", name=added.name, path=path, line=line))
     return patch

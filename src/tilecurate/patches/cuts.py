@@ -28,18 +28,15 @@ class Cut(NamedTuple):
         """That it takes all of the leak, and nothing that the task needs."""
         chance = probability(log_odds("clause", self.signs))
         # Code that stands in the task, a criterion and the tile leaves little doubt about where the leak is.
-        return (
-            max(chance, 0.6 + 0.4 * chance)
-            if self.signs["takes the code that it quotes"] and not self.signs["what is left directs"]
-            else chance
-        )
+        is_plain = self.signs["takes the code that it quotes"] and not self.signs["what is left directs"]
+        return 0.6 + 0.4 * chance if is_plain else chance
 
 
 class Cutter:
     def __init__(self, reading: Reading):
         self.case, self.task = reading.case, reading.case.task
         self.outline = Outline(reading)
-        self.taught = set().union(*(demand.taught for demand in self.case.demands))
+        self.taught = self.case.taught
         self.suspects = {each.statement: each for each in (*reading.suspects, *reading.leaks)}
 
     def best(self, statement: Statement) -> Cut | None:
@@ -80,7 +77,7 @@ class Cutter:
         hint = self._hint(statement)
         left = {each: self._news(words(each.text) & hint) / (self._news(hint) or 1) for each in options}
         clean = [each for each in options if each.text and left[each] <= 0.35]
-        return [Cut(each.text, self._signs(statement, each, left[each], clean)) for each in options]
+        return [Cut(each.text, self._signs(statement, each, left[each], clean, hint, bool(quoted))) for each in options]
 
     def _quoted_code(self, statement: Statement) -> list[str]:
         """Code that only this statement gives, and that the tile and a criterion both hold."""
@@ -90,9 +87,7 @@ class Cutter:
             for code in found
             if code not in self.outline.files
             and not statement.text.lstrip("*`").startswith(code)
-            and any(
-                code in each.criterion.text and any(code in p.text for p in each.passages) for each in self.case.demands
-            )
+            and any(demand.quotes_the_tile(code) for demand in self.case.demands)
         ]
 
     def _hint(self, statement: Statement) -> Terms:
@@ -104,9 +99,17 @@ class Cutter:
             or statement.terms
         )
 
-    def _signs(self, statement: Statement, option: Shortened, left: float, clean: list[Shortened]) -> Signs:
+    def _signs(
+        self,
+        statement: Statement,
+        option: Shortened,
+        left: float,
+        clean: list[Shortened],
+        hint: Terms,
+        quotes_code: bool,
+    ) -> Signs:
         kept, removed, is_whole = terms(option.text), terms(option.removed), not option.text
-        own, hint = words(option.removed) - self.taught - kept, self._hint(statement)
+        own = words(option.removed) - self.taught - kept
         opening = terms(min((each.text for each in clean), key=len, default=""))
         return {
             "takes it all": is_whole,
@@ -122,7 +125,7 @@ class Cutter:
             "cuts at a loose joint": option.joint == "loose",
             "share of the hint left": left,
             "leaves a literal of the tile": any(self.task.uses[term] == 1 for term in literals(kept & self.taught)),
-            "takes the code that it quotes": not is_whole and bool(self._quoted_code(statement)),
+            "takes the code that it quotes": not is_whole and quotes_code,
             "leaves a bare goal": not is_whole and len(option.text) < 0.4 * len(statement.text) and not kept & DIRECTS,
             "what is left directs": min(2, len(kept & DIRECTS)),
             "takes names of the task's own": min(2, len(literals(own) - self.case.index.vocabulary)),

@@ -45,9 +45,8 @@ def from_passage(passage: Passage, demand: Demand, own: Terms) -> str | None:
     sentence = max(parts, key=lambda part: len(words(part) & own)).strip()
     if sentence.endswith(":") and any(rule.sentences[0] == sentence[:-1] for rule in rules_in(passage)):
         sentence = f"{sentence[:-1]}."
-    is_plain = is_firm(sentence) or (
-        is_firm(sentence.partition(": ")[2] or ":") and sentence.index(": ") < 30 and sentence.endswith(".")
-    )
+    topic, _, rest = sentence.partition(": ")
+    is_plain = is_firm(sentence) or (len(topic) < 30 and rest.endswith(".") and is_firm(rest))
     firm = hardened(sentence) or (sentence if is_plain and not sentence[0].islower() else None)
     if not firm or not words(firm) & own or (demand.literals & passage.terms) - words(firm):
         return None
@@ -103,7 +102,7 @@ def from_sample(passage: Passage, demand: Demand, own: Terms) -> str | None:
         return say("patch.as_in_sample", what=f"set `{code}`")
     if re.search(r"[ (]", code) and (literals(words(code)) or code == line.strip()):
         return say("patch.as_in_sample", what=f"keep `{code}`")
-    if line.strip().startswith(f"{code}(") or line.strip().startswith(f"{code}!("):
+    if line.strip().startswith((f"{code}(", f"{code}!(")):
         return say("patch.as_in_sample", what=f"call `{line.strip().partition('(')[0]}`")
     # A key alone does not say what it should hold, unless the sample computes it or the criterion tells.
     value, meaning = _VALUE.match(line.partition(code)[2]), _MEANING.match(text.partition(code)[2])

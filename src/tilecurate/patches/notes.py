@@ -51,16 +51,13 @@ def without_input(task: Task, echo: Statement) -> str:
         if field is echo.field and echo.block in dict(lines)
     )
     closing = _FENCE.match(text, lines[-1][0].end)
-    if (
-        isinstance(above, str)
-        or not closing
-        or above.kind != "paragraph"
-        or not offers_a_model(text[slice(*sentences(text, above.start, above.end)[-1])])
-    ):
-        raise Unwritable(say("patch.input_shows", quote=one_line(echo.text, 110)))
-    draft = Draft(text[: above.end] + text[closing.end() :])
-    draft.replace(above, *sentences(text, above.start, above.end)[-1], "")
-    return draft.result()
+    if closing and not isinstance(above, str) and above.kind == "paragraph":
+        start, end = sentences(text, above.start, above.end)[-1]
+        if offers_a_model(text[start:end]):
+            draft = Draft(text[: above.end] + text[closing.end() :])
+            draft.replace(above, start, end, "")
+            return draft.result()
+    raise Unwritable(say("patch.input_shows", quote=one_line(echo.text, 110)))
 
 
 def _whole_comments(notes: list[Statement], task: Task) -> set[Statement]:

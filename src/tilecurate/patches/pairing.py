@@ -87,6 +87,7 @@ def _signs(reading: Reading, prescription: Prescription, rule: Rule) -> Signs:
         return case.index.closeness(passage.section, asked) / (best + 0.01)
 
     said, cues, commands = words(rule.text), terms(rule.text), is_command(first)
+    said_mass = mass(said)
     condition, main = split_condition(first)
     others = [each for each in case.index.of_document[passage.document] if each is not passage]
     return {
@@ -100,8 +101,8 @@ def _signs(reading: Reading, prescription: Prescription, rule: Rule) -> Signs:
         "the closest sections speak of it": mass((said - subject) & set().union(*case.sections[:3]))
         / (mass(said - subject) + 0.5),
         "a criterion names its subject": max(mass(said & d.named) / (mass(d.named) + 0.5) for d in case.demands),
-        "the tile says it again": log1p(sum(mass(each.terms & said) >= 0.45 * mass(said) for each in others)),
-        "the task already says it": mass(said & task) / (mass(said) + 0.1),
+        "the tile says it again": log1p(sum(mass(each.terms & said) >= 0.45 * said_mass for each in others)),
+        "the task already says it": mass(said & task) / (said_mass + 0.1),
         "quotes code": min(2, rule.text.count("`") / 2),
         "gives a figure": any(term[1].isdigit() for term in literals(said) - task),
         "commands": commands,

@@ -97,19 +97,11 @@ class Draft:
 
     def _mend_what_led_to_it(self, at: int) -> None:
         block = self.blocks[at]
-        if block.kind == "paragraph" and _BOLD_LINE.fullmatch(self.text, block.start, block.end):  # a heading too
-            following = next((self.blocks[i] for i in range(at + 1, len(self.blocks)) if i not in self._dropped), None)
-            if (
-                not following
-                or following.kind == "heading"
-                or _BOLD_LINE.fullmatch(self.text, following.start, following.end)
-            ):
-                self._dropped.add(at)
-                return
+        is_a_heading = block.kind == "heading" or (block.kind == "paragraph" and self._is_a_bold_line(block))
+        if is_a_heading and self._heads_nothing(at):
+            self._dropped.add(at)
+            return
         if block.kind == "heading":
-            following = next((self.blocks[i] for i in range(at + 1, len(self.blocks)) if i not in self._dropped), None)
-            if not following or (following.kind == "heading" and len(following.headings) <= len(block.headings)):
-                self._dropped.add(at)
             return
         start, end = sentences(self.text, block.start, block.end)[-1]
         lead_in, below = self._cuts.get(at, {}).get((start, end), self.text[start:end]), self.below(at)
@@ -119,6 +111,18 @@ class Draft:
                 r"\b(?:following|these|should|must)\b[^`]*$", kept
             )
             self.replace(block, start, end, kept + ("" if block.kind == "item" else ".") if stands_alone else "")
+
+    def _is_a_bold_line(self, block: Block) -> bool:
+        return _BOLD_LINE.fullmatch(self.text, block.start, block.end) is not None
+
+    def _heads_nothing(self, at: int) -> bool:
+        block = self.blocks[at]
+        following = next((self.blocks[i] for i in range(at + 1, len(self.blocks)) if i not in self._dropped), None)
+        if not following:
+            return True
+        if block.kind == "heading":
+            return following.kind == "heading" and len(following.headings) <= len(block.headings)
+        return following.kind == "heading" or self._is_a_bold_line(following)
 
     def _rewritten(self, at: int, cuts: dict[tuple[int, int], str]) -> str:
         block, parts, gap, done = self.blocks[at], list[str](), "", self.blocks[at].start

@@ -97,9 +97,7 @@ def _of_a_row(cells: list[str], titles: list[str]) -> tuple[str | None, str]:
     if is_command(cells[0]) and titles[0].lower().startswith(("rule", "do")) and not _LISTS_FAULTS.search(titles[0]):
         return None, cells[0]
     command = next((cell for cell in cells[1:] if is_command(cell)), "")
-    if _LISTS_FAULTS.search(titles[0]):
-        return None, command
-    if len(cells[0]) <= 2:  # a step's number
+    if _LISTS_FAULTS.search(titles[0]) or len(cells[0]) <= 2:  # a fault or a step's number is no label
         return None, command
     return cells[0], command or (cells[1] if len(cells) == 2 else "")
 

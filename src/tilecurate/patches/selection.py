@@ -43,7 +43,7 @@ def to_change(reading: Reading) -> tuple[dict[Statement, float], list[float]]:
 
 def cut_signs(reading: Reading) -> dict[Statement, Signs]:
     case, task = reading.case, reading.case.task
-    mass, taught = case.index.mass, set().union(*(demand.taught for demand in case.demands))
+    mass, taught = case.index.mass, case.taught
     # A statement that gives away only what baseline fails anyway does no harm.
     harmless = {each.statement for each in reading.suspects} - {each.statement for each in reading.suspects_of_passed}
     odds = dict.fromkeys(task.statements, _UNSUSPECTED)
@@ -69,7 +69,7 @@ def cut_signs(reading: Reading) -> dict[Statement, Signs]:
                 "its list is suspect": rest * (kind == "item"),
                 "its quotation or notes are suspect": rest * (kind in ("quote", "code")),
                 "its list is mostly suspect": kind in ("item", "code") and 2 * suspected >= len(group) > 2,
-                "is a step of a suspect recipe": rest * (statement.is_numbered),
+                "is a step of a suspect recipe": rest * statement.is_numbered,
                 "is a list item": kind == "item",
                 "is a note": kind == "code",
                 "is a note, as the worst is": kind == "code" == first.statement.block.kind,

@@ -9,7 +9,7 @@ from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import instructions
 from tilecurate.patches.hedges import hardened, is_hedged
 from tilecurate.patches.placement import Placements, home_of, insert_after_sample, insert_instruction
-from tilecurate.patches.sources import closest_source
+from tilecurate.patches.sources import closest_source, own_terms
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.markdown import blocks, sentences
@@ -47,7 +47,7 @@ def _source_passage(case: Case, demand: Demand) -> Passage:
 
 def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edit:
     source, demand, name = passage.document.source, fix.demand, one_line(fix.demand.criterion.name, 60)
-    is_loaded, own = passage.document.role in ("skill", "rule"), (demand.terms - case.task.terms) or demand.terms
+    is_loaded, own = passage.document.role in ("skill", "rule"), own_terms(case, demand)
     command, assurance = instructions.from_criterion(case, demand, passage)
     if is_loaded and passage.block.kind in ("item", "paragraph"):
         parts = sentences(source.text, passage.start, passage.end)

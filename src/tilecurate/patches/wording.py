@@ -72,12 +72,9 @@ def _main_clause(text: str, not_before: int) -> str | None:
         return at >= not_before and is_enough and not _UNFINISHED.search(prose[:at])
 
     end = next((each.start() for each in _END_OF_THE_POINT.finditer(prose) if can_end(each.start())), len(prose))
-    if end > _LONGEST_NAME:  # cut inside a second part, the name would dangle
-        end = (
-            min(end, second.start())
-            if (second := re.search(r" (?:and|or) ", prose)) and can_end(second.start())
-            else end
-        )
+    # Cut inside a second part, the name would dangle.
+    if end > _LONGEST_NAME and (second := re.search(r" (?:and|or) ", prose)) and can_end(second.start()):
+        end = min(end, second.start())
     if end > _LONGEST_NAME:
         phrases = (each.start() for each in _BEFORE_A_PHRASE.finditer(prose, 0, end))
         end = max((at for at in phrases if _LONGEST_NAME / 3 < at <= _LONGEST_NAME and can_end(at)), default=0)

@@ -100,6 +100,19 @@ def test_an_opinion_can_name_an_owner_and_word_a_skill_fix(cli, make_tile):
     assert f"+- {wording}" in answered(cli, tile, answer, "--diff").only["patch"]["diff"]
 
 
+@pytest.mark.parametrize(("added", "used"), [("Customers have noticed.", True), ("Mind all of the above.", False)])
+def test_an_added_occasion_must_leave_a_whole_request(cli, make_tile, added, used):
+    task = "Sort out what broke yesterday."
+    tile, path = make_tile(BURIED).scores(BURIED, [0] * 3, [[50, 0, 0]] * 3), f"evals/{BURIED}/task.md"
+    tile.write(path, task + "\n")
+    owners = [{"criterion": each["name"], "owner": "task"} for each in tile.criteria(BURIED)]
+    edits = [{"old": task, "new": f"{task} {added}"}]
+    answer = citing("unsure", DEPLOY, "Post the rollback in", owners=owners, task_edits=edits)
+    verdict = answered(cli, tile, answer, "--diff").only
+    assert (added in (verdict["patch"]["diff"] or "")) == used
+    assert any("no longer a whole request" in note for note in verdict["notes"]) != used
+
+
 def test_review_takes_an_opinion_too(cli, make_tile):
     tile = make_tile(LEAKING)
     result = answered(cli, tile, citing("universal-competence", DEPLOY, "Build every index with"), command="review")

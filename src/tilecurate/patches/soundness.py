@@ -68,6 +68,8 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
     if _prose_length(new) < _LEAST_KEPT * _prose_length(old) or not _prose_length(new):
         raise Unwritable(say("patch.mostly_leak"))
     if _dangling(new) > _dangling(old) or _asks(old) > _asks(new):
+        if not before.leaks:  # an occasion is added to a task that need not leak
+            raise Unwritable(say("patch.not_whole"))
         raise Unwritable(say("patch.woven_in", quote=one_line(before.leaks[0].statement.text, 110)))
     check_no_placeholder(old.field.text, new.field.text)
     if after.leak_score_of_passed >= max(min(WORTH_A_NOTE, before.leak_score_of_passed - 0.15), SALVAGEABLE, tolerated):

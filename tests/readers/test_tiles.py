@@ -48,6 +48,18 @@ def test_a_tiles_text(tmp_path, manifest, content, texts):
     assert sorted(document.source.path for document in scenario.tile.documents) == sorted(texts)
 
 
+def test_a_file_that_a_skill_links_to_is_its_text_unless_it_is_a_scenarios_or_outside(tmp_path):
+    folder = with_scenario(Folder(tmp_path / "tile"))
+    linked = ["shared/tone.md", "references/terms.md"]
+    others = ["docs/plan.md", "references/unused.md", "README.md", "../outside.md"]
+    for name in linked + others:
+        folder.write(name, "Be brief.")
+    pointers = "[tone](../../shared/tone.md), `references/terms.md`, docs/plan.md, ../../README.md, ../../../outside.md"
+    folder.write("skills/s/SKILL.md", f"{SKILL}\nRead {pointers}, ../../evals/one/task.md and ../../gone.md.\n")
+    (scenario,) = read_project(str(folder)).scenarios
+    assert [document.source.path for document in scenario.tile.documents] == ["skills/s/SKILL.md", *linked]
+
+
 def test_scenarios_in_every_place_get_the_shortest_unique_name(tmp_path):
     folder = Folder(tmp_path)
     for place in (

@@ -11,7 +11,8 @@ from tilecurate.text.fields import Field
 from tilecurate.text.json_source import JsonSource, Pointer
 from tilecurate.text.source import Source, digest
 
-Role = Literal["skill", "reference", "rule", "docs"]
+Role = Literal["skill", "reference", "linked", "rule", "docs"]
+"""A `linked` file is one outside its skill's folder that the skill points to."""
 
 
 class Skill(NamedTuple):
@@ -49,7 +50,8 @@ class Tile:
 
     @cached_property
     def version(self) -> str:
-        return digest(*(document.source.text for document in self.documents))[:19]
+        """Of what a run is given, which leaves out the linked files."""
+        return digest(*(document.source.text for document in self.documents if document.role != "linked"))[:19]
 
 
 class Entry(NamedTuple):

@@ -20,6 +20,8 @@ _ABOUT_THE_PROJECT = re.compile(
 )
 _NOT_TEXT_FOLDER = re.compile(r"\.|(.*[-_])?(workspace|fixtures?)$|tests?$", re.I)
 _REFERENCE_FOLDER = re.compile(r"(references?|resources|assets|templates|examples|docs)/", re.I)
+# A bare `docs/plan.md` is more often a file of the user's project than of the tile.
+_LINKED_FILE = re.compile(r"(?<![\w./-])(?:((?:\.\./)+)|(?:\./)?(?=re(?:ferences?|sources)/))([\w./-]{1,200}\.md)\b")
 # Front matter is often not valid YAML (`description: Use when: x`), so it is read by line.
 _DESCRIPTION = re.compile(r"^description:[ \t]*(?:[|>][-+]?[ \t]*\n[ \t]*)?(.*(?:\n[ \t]+.*)*)", re.M)
 _NAME = re.compile(r"^name:[ \t]*[\"']?([^\"'\n]+)", re.M)
@@ -47,6 +49,9 @@ class TextReader:
             beside = os.path.dirname(docs_entry)
             for path in [docs_entry, *(self._prose(beside) if beside != folder else [])]:
                 texts.setdefault(path, ("docs", None))
+        for skill in tile.skills:
+            for path in self._linked(skill, folder):
+                texts.setdefault(path, ("linked", None))
         size = 0
         for path, (role, skill_name) in texts.items():
             if source := self._read(path):
@@ -108,6 +113,20 @@ class TextReader:
         # A skill at the top of a repository shares its folder with everything else in it.
         names = {other: other[len(folder) + 1 :] for other in found}
         return [other for other, name in names.items() if name in source.text or _REFERENCE_FOLDER.match(name)]
+
+    def _linked(self, skill: Skill, tile_folder: str) -> list[str]:
+        """Files of the tile, outside the skill's own folder, that it sends the agent to."""
+        own, found = f"{self.files.root}/{skill.folder}", []
+        for above, name in dict.fromkeys(_LINKED_FILE.findall(skill.source.text)):
+            path = os.path.normpath(f"{own}/{above}{name}" if above else f"{tile_folder}/{name}").replace(os.sep, "/")
+            place, _, file = path.lower().rpartition("/")
+            folder = self.folders.get(path[: len(place)])
+            is_own_text = folder and within(path, tile_folder) and file in folder.files and file != "skill.md"
+            if is_own_text and not os.path.isfile(f"{own}/{name}") and not _ABOUT_THE_PROJECT.match(file):
+                parts = path[len(tile_folder) + 1 :].split("/")[:-1]
+                if not any(EVALS_FOLDER.match(part) or _NOT_TEXT_FOLDER.match(part) for part in parts):
+                    found.append(path)
+        return found
 
     def _prose(self, place: str) -> list[str]:
         if os.path.isfile(place):

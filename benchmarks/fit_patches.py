@@ -7,15 +7,18 @@ Needs ../shared. To measure the patches, have a reader judge those that sample_p
 
 import argparse
 import json
+import re
 import tempfile
+from collections import defaultdict
+from zlib import crc32
 
+import fit_cuts
 import labelled
 from regression import Examples, store
 
 from tilecurate.evidence import scoring
 from tilecurate.evidence.reading import Reading
-from tilecurate.patches import pairing, rules, selection
-from tilecurate.patches.cuts import Cutter
+from tilecurate.patches import pairing
 from tilecurate.text.terms import words
 
 # A rule that only needs rewording is the right choice, and one that any agent follows is nearly harmless.
@@ -28,13 +31,19 @@ RATINGS = {
 }
 
 
+def key_of(rule):
+    """Where its passage is, and a checksum of its first words: a rating must not pass to another rule."""
+    opening = " ".join(re.findall(r"\w+", rule.sentences[0].lower())[:3])
+    return rule.passage.document.source.path, rule.passage.start, crc32(opening.encode()) % 1000
+
+
 def add_replacements(questions, each, rated):
-    ratings = {(path, start, number): rest for path, rows in rated["rules"].items() for start, number, *rest in rows}
+    ratings = {
+        (path, start, checksum): rest for path, rows in rated["rules"].items() for start, checksum, *rest in rows
+    }
     for candidate in pairing.candidates(Reading(each.case, each.case.demands)):
-        rule, passage = candidate.rule, candidate.rule.passage
-        rating, *target = ratings.get(
-            (passage.document.source.path, passage.start, rules.rules_in(passage).index(rule)), [None]
-        )
+        rule = candidate.rule
+        rating, *target = ratings.get(key_of(rule), [None])
         if rating:
             is_wanted, weight = RATINGS[rating]
             questions["replacement"].add(candidate.signs, is_wanted, each, weight)
@@ -53,48 +62,41 @@ def add_listed_replacements(questions, each):
         questions["replacement"].add(candidate.signs, is_wanted, each)
 
 
-def places(text, pieces):
-    """The offsets of the letters of each piece."""
-    starts = ((text.find(piece), piece) for piece in pieces)
-    return {start + at for start, piece in starts if start >= 0 for at, letter in enumerate(piece) if letter.isalnum()}
+def labels(name):
+    return {row["id"]: row for row in map(json.loads, (labelled.HERE / "cases" / name).read_text().splitlines())}
 
 
-def add_cuts(questions, each):
-    reading, text = Reading(each.case, each.case.demands), each.case.task.field.text
-    if not reading.leaks or reading.leaks[0].statement.part == "input":
-        return
-    leak, added = places(text, each.label["leak_quotes"]), places(text, each.added or [])
-    cutter = Cutter(reading)
-    trust = 1 if added else 0.4  # a task as published often leaks in more places than are quoted
-    for statement, signs in selection.cut_signs(reading).items():
-        letters = {at for at in range(statement.start, statement.end) if text[at].isalnum()}
-        leaks = len(letters & leak) > 5
-        if leaks or 2 * len(letters & added) < len(letters):
-            questions["cut"].add(signs, leaks, each, 1 if leaks else trust)
-        for cut in cutter.cuts(statement) if leaks and statement.block.kind != "code" else []:
-            removed = removed_letters(statement, cut.left) & letters
-            is_right = len((letters & leak) - removed) <= 12 and len(removed - leak - added) <= 20
-            questions["clause"].add(cut.signs, is_right, each, trust)
+def leaks(cases):
+    """Each task that leaks or is thought to, with the marks of how to mend it."""
+    mended = labels("mended-tasks.jsonl")
+    for each in cases:
+        reading, label = Reading(each.case, each.case.demands, measured=True), mended.get(each.label["id"])
+        is_mistaken = each.expect in ("universal-competence", "generic-criteria") and reading.cause == "task-leak"
+        if (label or is_mistaken) and reading.leaks and reading.leaks[0].statement.part != "input":
+            yield each, reading, label and fit_cuts.Marks(each.case.task.field.text, label)
 
 
-def removed_letters(statement, left):
-    pairs = zip(statement.text, left, strict=False)
-    start = statement.start + next((at for at, (old, new) in enumerate(pairs) if old != new), len(left))
-    return set(range(start, start + len(statement.text) - len(left) + 1))
+def fit(questions):
+    scoring.WEIGHTS.update({name: examples.fit() for name, examples in questions.items()})
+    questions.clear()
 
 
-def examples(cases):
-    lines = (labelled.HERE / "cases" / "rated-rules.jsonl").read_text().splitlines()
-    rated = {row["id"]: row for row in map(json.loads, lines)}
-    questions = {name: Examples(10) for name in ("replacement", "expendable", "cut", "clause")}
+def install(cases):
+    questions, rated, leaking = defaultdict(lambda: Examples(10)), labels("rated-rules.jsonl"), list(leaks(cases))
     for each in cases:
         if each.label["id"] in rated:
             add_replacements(questions, each, rated[each.label["id"]])
         elif each.expect == "generic-criteria" and each.source == "textbook":
             add_listed_replacements(questions, each)
-        elif each.expect == "task-leak":
-            add_cuts(questions, each)
-    return questions
+    for each, reading, marks in leaking:
+        if marks:
+            fit_cuts.add_cuts(questions, each, reading, marks)
+    fit(questions)
+    questions["mend"] = Examples(3)  # an attempt is made of those cuts, so it is fitted after them
+    for each, reading, marks in leaking:
+        if reading.cause == "task-leak":
+            fit_cuts.add_attempts(questions, each, reading, marks)
+    fit(questions)
 
 
 def main():
@@ -102,8 +104,7 @@ def main():
     parser.add_argument("--scratch", help="keep the built cases here, to save time on the next call")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        questions = examples(labelled.load(args.scratch or scratch))
-    scoring.WEIGHTS.update({name: question.fit() for name, question in questions.items()})
+        install(labelled.load(args.scratch or scratch))
     store()
 
 

@@ -162,9 +162,9 @@ def test_a_soft_rule_is_made_firm_where_it_stands(cli, make_tile):
 def test_what_only_a_sample_shows_is_said_below_it(cli, make_tile):
     tile, sample = make_tile(BURIED), "```sh\nshipit rewind --to last-green\nshipit drain --grace 90\n```\n"
     tile.edit("skills/deploy/SKILL.md", "Background is in", f"{sample}\nBackground is in")
-    tile.third_criterion(BURIED, "Drains", "The commands for the bad release include `shipit drain --grace 90`", 30)
+    tile.third_criterion(BURIED, "Drains", "The rollback commands include `shipit drain --grace 90`", 30)
     merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3))
-    said = "Whenever you follow this example, keep `shipit drain --grace 90`."
+    said = "Make sure that the rollback commands include `shipit drain --grace 90`."
     assert f"{sample}\n{said}\n\nBackground" in tile.read("skills/deploy/SKILL.md")
 
 

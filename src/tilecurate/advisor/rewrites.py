@@ -18,7 +18,7 @@ def rewrite(answer: Answer, reading: Reading, verdict: Verdict, placements: Plac
     case = reading.case
     if verdict.action == "fix-task" and answer.task_edits:
         text = _edited(case.task.field.text, answer)
-        return occasion.checked_addition(reading, text) if verdict.owner else task.checked_task_patch(reading, text, {})
+        return occasion.checked_addition(reading, text) if verdict.owner else task.checked_task_patch(reading, text)
     if verdict.action == "rewrite-criteria" and answer.new_criteria:
         known, replacements = {each.name: each for each in case.scenario.criteria}, {}
         for new in answer.new_criteria:

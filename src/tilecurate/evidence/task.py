@@ -18,9 +18,10 @@ Part = Literal["title", "situation", "deliverable", "annotation", "agent-notes",
 _DELIVERABLE = re.compile(r"output|deliver|submi|expected|produce|constraint|acceptance", re.I)
 _AGENT_NOTES = re.compile(r"(?:^|/)(?:claude|agents|gemini)\.md$", re.I)
 # A writer's aside can follow any kind of input: an arrow, or a remark in square brackets at the end of a line.
-_ASIDE = r"(?:\s\s<-+|←|(?:^|\s)\[(?=[a-zA-Z][^\[\]\"']{15,200}\]$))"
+_ASIDE = r"(?:\s\s<-+|←|(?:^|\s)\[(?=(?:[a-zA-Z][^\[\]\"']{15}|[a-z]+ [a-z]+\b)[^\[\]]{0,185}\]$))"
 _COMMENT = re.compile(rf"(?:(?:^|\s)(?:#(?![!#{{\[])|//+|%%|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)")
 _MARKDOWN_COMMENT = re.compile(rf"(?:<!--|{_ASIDE})[ \t]*")
+_A_BARE_NAME = re.compile(r"(?:\w+:? )?[a-z]+(?:[A-Z][a-z]+)+")
 THE_REQUEST = re.compile(
     r"\W*(?:your (?:task|job|goal)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
 )
@@ -29,6 +30,11 @@ _BOILERPLATE = re.compile(r"extract (?:th|them)|the following (?:\w+ )?files? (?
 
 def specifies_output(block: Block) -> bool:
     return _DELIVERABLE.search(" ".join(block.headings[1:] or block.headings)) is not None
+
+
+def _is_a_remark(comment: str) -> bool:
+    """A few words that are no list of values, or the bare name of something to use."""
+    return comment.count(" ") > max(1, comment.count(",")) or _A_BARE_NAME.fullmatch(comment) is not None
 
 
 class Statement:
@@ -104,7 +110,7 @@ class Task:
             return
         line = text[start:end]
         comment = (_MARKDOWN_COMMENT if file.endswith(".md") else _COMMENT).search(line)
-        if comment and line.count(" ", comment.end()) > max(1, line.count(",", comment.end())):  # not a list of values
+        if comment and _is_a_remark(line[comment.end() :]):
             self._add(field, block, start + comment.end(), start + len(line.removesuffix("-->").rstrip()), "annotation")
             line = line[: comment.start()]
         self.pasted.setdefault((field, file or above), []).append((block, line))

@@ -13,7 +13,8 @@ _FIRM = (
 )
 _LOOSE = (
     r":\s|,?\s+(?:using|via|through|by way of|rather than|instead of|including|covering|containing|listing|showing"
-    r"|without|such as)\s|,\s+(?:with|and|then|each|in|from|under|e\.g\.|\w+(?:ing|ed))\s|\s(?:by|while)\s(?=\w+ing\b)"
+    r"|without|such as|carrying|headed|named|of the form|ending (?:in|with))\s"
+    r"|,\s+(?:with|and|then|each|in|from|under|e\.g\.|\w+(?:ing|ed))\s|\s(?:by|while)\s(?=\w+ing\b)"
     r"|\s(?:that|which)\s(?=\w+s\s)|\swith\s|\s(?:from|as)\s(?=(?:an? )?`)"
 )
 _JOINT = re.compile(f"(?P<firm>{_FIRM})|{_LOOSE}", re.I)
@@ -39,8 +40,8 @@ _VERB = re.compile(
 class Shortened(NamedTuple):
     text: str
     removed: str
-    joint: Literal["aside", "firm", "loose"]
-    """At a firm joint, the first half is certainly a sentence of its own."""
+    joint: Literal["aside", "firm", "loose", "means"]
+    """At a firm joint, the first half is certainly a sentence of its own. Before the means, it is the goal."""
 
 
 def shortened(sentence: str, is_fragment: bool, is_command: bool) -> Iterator[Shortened]:
@@ -70,7 +71,7 @@ def _heads(sentence: str, is_fragment: bool, is_command: bool) -> Iterator[Short
             and (firm or is_fragment or is_command or _VERB.search(head))
         ):
             text = head + ("" if names_a_thing else stop)
-            yield Shortened(text, sentence[len(head) :], "firm" if firm or is_the_goal else "loose")
+            yield Shortened(text, sentence[len(head) :], "means" if is_the_goal else "firm" if firm else "loose")
 
 
 def _is_whole(head: str, joint: re.Match[str], names_a_thing: bool, is_fragment: bool) -> bool:

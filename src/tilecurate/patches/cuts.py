@@ -15,6 +15,8 @@ from tilecurate.text.terms import Terms, literals, terms, words
 _ANNOUNCES = re.compile(
     r"(?:[\w']+ ){1,8}(?:standards|conventions|rules|tips|hints|pointers|advice|routine|preferences|habits)[.:]", re.I
 )
+_A_FILE = re.compile(r"[*`]*[\w./<>-]+\.\w+[*`]*")
+_GOES_ON = re.compile(r",? (?:and|then|but) |;")
 _WISHES = re.compile(r"(?:it|we|i|the \w+) (?:should|must|needs? to|wants?|would like)\b", re.I)
 
 
@@ -70,6 +72,7 @@ class Cutter:
         whole = self.outline.with_dependants(statement)
         if (
             kind != "row"
+            and all(each.joint != "means" for each in options)
             and not any(self.outline.is_needed(each, whole) for each in whole)
             and not _only_tells(statement, self.taught)
         ):
@@ -120,13 +123,16 @@ class Cutter:
             "takes all of a list of wishes": is_whole
             and statement.text.count(",") > 1
             and bool(_WISHES.match(statement.text)),
-            "takes all of an item": is_whole and statement.block.kind == "item",
             "takes an innocent opening": is_whole and not words(" ".join(statement.text.split()[:7])) & hint,
             "cuts at a loose joint": option.joint == "loose",
+            "cuts a second half that stands on its own": bool(_GOES_ON.match(option.removed)),
+            "takes more than it has to": not is_whole and any(len(each.text) > len(option.text) for each in clean),
+            "takes a title": is_whole and statement.part == "title",
+            "takes a command": is_whole and is_imperative(statement.text),
             "share of the hint left": left,
             "leaves a literal of the tile": any(self.task.uses[term] == 1 for term in literals(kept & self.taught)),
             "takes the code that it quotes": not is_whole and quotes_code,
-            "leaves a bare goal": not is_whole and len(option.text) < 0.4 * len(statement.text) and not kept & DIRECTS,
+            "leaves a file to write": statement.part == "deliverable" and bool(_A_FILE.fullmatch(option.text)),
             "what is left directs": min(2, len(kept & DIRECTS)),
             "takes names of the task's own": min(2, len(literals(own) - self.case.index.vocabulary)),
             "takes what the task is about": min(3, sum(self.task.uses[term] > 2 for term in removed - kept)),

@@ -13,7 +13,7 @@ _IT_IS = rf"\bit(?:'s| is| can be| may be| might be) {_PERHAPS}"
 _YOU_MIGHT = rf"\b(?:you|we) (?:can|may|might|could|should) {_PERHAPS}"
 _BEFORE_A_VERB = (
     rf"{_YOU_MIGHT}(?:want to |wish to |like to )?",
-    r"^optionally,? |^ideally,? |\btry to |\bfeel free to ",
+    r"\btry to |\bfeel free to ",
     rf"\bit (?:can |may |might )?{_PERHAPS}helps? to ",
     rf"{_IT_IS}(?:recommended|a good idea|best|nice|helpful|useful|handy|wise) to ",
     rf"\b(?:some|many) (?:of us|\w+) {_PERHAPS}(?:{_LIKE_TO})?",
@@ -25,16 +25,18 @@ _IF_YOU_LIKE = (
     r"(?:if|where|when) (?:possible|convenient|practical|there is time|(?:that|it) seems \w+"
     r"|you (?:can|like|want|think of it|remember|feel like it|have time))\b"
 )
-_SOFT_LEAD = re.compile(rf"^{_IF_YOU_LIKE}, ", re.I)
+_SOFT_LEAD = re.compile(rf"^(?:{_IF_YOU_LIKE},|optionally,?|ideally,?) ", re.I)
 _SOFT_TAIL = re.compile(
-    rf",? {_IF_YOU_LIKE}| \(optional\)| recommended(?=\))|, (?:al)?though [^,.;]*(?=\.?$)| or so(?=[.,]|$)", re.I
+    rf",? {_IF_YOU_LIKE}| \(optional\)| recommended(?=\))|, (?:al)?though [^,.;]*(?=\.?$)| or so(?=[.,]|$)"
+    r"|, (?:which (?:may|might|can) be (?:worth|handy|nice|useful)|but (?:use your|it is up to|that is up to))[^,.;]*",
+    re.I,
 )
 _SOFTENS = re.compile(
     r"\b(?:may|might|could|perhaps|probably|consider|optional(?:ly)?|ideally|worth|handy|helpful|appreciated|lean"
     r"|some(?: people| teams| of us)|wouldn't hurt|nice to)\b",
     re.I,
 )
-_REFERS_BACK = re.compile(r"\b(?:it|them|they|those)\b")
+REFERS_BACK = re.compile(r"\b(?:it|them|they|those)\b")
 
 
 def is_hedged(sentence: str) -> bool:
@@ -68,5 +70,5 @@ def _verb(word: str) -> str | None:
 
 def is_firm(sentence: str) -> bool:
     is_whole = stands_alone(sentence) and not sentence.endswith(":") and len(sentence) < 280
-    is_whole = is_whole and not _REFERS_BACK.search(split_condition(sentence)[0])
+    is_whole = is_whole and not REFERS_BACK.search(split_condition(sentence)[0])
     return is_whole and (is_command(sentence) or "~must" in terms(sentence)) and not is_hedged(sentence)

@@ -1,123 +1,155 @@
-"""Finding a plain instruction in a passage, a criterion or a code sample."""
+"""Finding a plain instruction in a passage or in a criterion."""
 
 import re
-from difflib import SequenceMatcher
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.passages import Passage, is_imperative
-from tilecurate.patches.grammar import base_form, masked
-from tilecurate.patches.hedges import hardened, is_firm
-from tilecurate.patches.rules import plain, rules_in
+from tilecurate.patches.clauses import shortened
+from tilecurate.patches.grammar import base_form, is_command, masked
+from tilecurate.patches.hedges import REFERS_BACK, hardened, is_firm, is_hedged
+from tilecurate.patches.rules import cells_of, plain, rules_in, stands_alone
+from tilecurate.patches.sources import named_terms, own_terms
 from tilecurate.templating import say
 from tilecurate.text.markdown import sentences
 from tilecurate.text.source import squash
-from tilecurate.text.terms import Terms, literals, words
+from tilecurate.text.terms import literals, terms, words
 
 _THIRD_PERSON = re.compile(
-    r"(?:(?:the )?(?:agent|response|solution|answer|code|script) )?([a-z]+s|does not)\b(?! (?:is|are) )", re.I
-)
-_SUBJECT_AND_VERB = re.compile(r"(?!\w+s (?:a|an|the|that|`))(?:[^\s,]+ ){1,6}?(?:[a-z]+s|is|are|do(?:es)? not) ", re.I)
-# What one answer says or holds is no instruction for every task.
-_OF_THE_ANSWER = re.compile(
-    r"^(?:\w+ ){0,2}(?:identifies|mentions|explains|notes|says|states|does not (?:say|state|mention))\b"
-    r"|^the (?:response|agent|answer|submi|two|three|four)|\bor recommends\b",
+    r"(?:(?:the )?(?:agent|response|solution|answer|code|script) )?(?P<verb>[a-z]+s|does not)\b(?! (?:is|are) )"
+    r"(?= (?P<object>an? |the |each |every |`)?)",
     re.I,
 )
-_FOR_THE_JUDGE = re.compile(
-    r"^PASS if |\s*\((?:e\.g\.|or |any |not |exact |case-)(?:[^()]|\([^()]*\))*\)| — .*|\. [A-Z].*|\.$", re.S
+_SECOND_VERB = re.compile(r"(?:(?<=\band )|(?<=\bthen )|(?<=, ))(?:does not|[a-z]+s)(?= )")
+_ANOTHER_SUBJECT = re.compile(r"\b(?:and|but) (?:the |its |is\b|are\b|has\b)")
+_SUBJECT_AND_VERB = re.compile(
+    r"(?!\w+s (?:a|an|the|that|`|[a-z]+s ))"
+    r"(?:[^\s,]+ ){1,9}?(?:[a-z]+s|is|are|have|use|carry|come|include|do(?:es)? not) ",
+    re.I,
 )
-_BARE_CODE = re.compile(r"(?<![\w`\"'/.-])(?:<\w+>|--[a-z][\w-]+|@?[\w.]*[a-z](?:_\w|\()[^\s,;]*(?<![.:]))")
-_VALUE = re.compile(r"[\"']?(?::(?!:)| ?=) ?(.+)")
-_MEANING = re.compile(r":?`?(?: in \w+)? (?:to|carries|holds|names) (the [a-z' ]+)\.?$")
-_TOKEN = re.compile(r"[\w@$/-]+|\S")
+# "Auth class includes", as rubrics put it.
+_LACKS_AN_ARTICLE = re.compile(
+    r"(?!(?:an?|the|each|every|no|all|any|one|only|at|when|if)\b)"
+    r"\S*[^s\s] (?!\w+ed\b)[a-z]*(?:[a-rt-z]|ss) (?:is|has|[a-z]+s) ",
+    re.I,
+)
+# What one answer says or holds is no instruction for every task.
+_OF_THE_ANSWER = re.compile(
+    r"^(?:\S+ ){0,3}(?:identifies|mentions|explains|notes|says|states|flags|does not (?:say|state|mention))\b"
+    r"|^the (?:response|agent|answer|reply|submi)|\bor recommends\b",
+    re.I,
+)
+_OF_THIS_TASK = re.compile(
+    r"\b(?:this|these|here|the (?:new|two|three|four|five|six|given|provided|requested))\b", re.I
+)
+_FOR_THE_JUDGE = re.compile(
+    r"^PASS if |\s*\((?:e\.g\.|or |any |not |exact |case-|may )(?:[^()]|\([^()]*\))*\)| — .*|\. [A-Z].*|\.$"
+    r"|,? or (?:equivalent|similar)\b",
+    re.S,
+)
+_BARE_CODE = re.compile(
+    r"(?<![\w`\"'/.-])(?:<\w+>|--[a-z][\w-]+|@?[\w.]*[a-z](?:_\w|\(|[A-Z]|\.[A-Za-z])[^\s,;]*(?<![.:]))"
+)
+_A_COMMAND_LINE = re.compile(r"```(?:\w*sh|shell|console)\n[^\n`]{10,160}\n")
+_LONGEST = 300
 
 
-def from_passage(passage: Passage, demand: Demand, own: Terms) -> str | None:
-    """The one sentence of it that bears on the criterion."""
+def from_passage(case: Case, demand: Demand, passage: Passage) -> str | None:
+    """The sentence of it that bears on the criterion, or all of it where that sentence needs the others."""
     if passage.is_sample:
-        return None
-    label, text = plain(passage)
-    parts = (
-        passage.text.split("\n")
-        if passage.block.kind == "code"
-        else [text[a:b] for a, b in sentences(text, 0, len(text))]
-    )
-    sentence = max(parts, key=lambda part: len(words(part) & own)).strip()
+        return _from_a_command_line(case, demand, passage)
+    own, text = own_terms(case, demand), plain(passage)[1]
+    pieces = {"code": passage.text.split("\n"), "row": cells_of(passage.text)[1:]}.get(passage.block.kind, [text])
+    parts = [piece[start:end].strip() for piece in pieces for start, end in sentences(piece, 0, len(piece))]
+    sentence = max(parts, key=lambda part: case.index.mass(words(part) & own), default="")
     if sentence.endswith(":") and any(rule.sentences[0] == sentence[:-1] for rule in rules_in(passage)):
         sentence = f"{sentence[:-1]}."
     topic, _, rest = sentence.partition(": ")
     is_plain = is_firm(sentence) or (len(topic) < 30 and rest.endswith(".") and is_firm(rest))
     firm = hardened(sentence) or (sentence if is_plain and not sentence[0].islower() else None)
-    if not firm or not words(firm) & own or (demand.literals & passage.terms) - words(firm):
+    if not firm and passage.block.kind != "row" and _is_a_whole_rule(parts):
+        firm = text
+    said = words(firm or "")
+    if not firm or (said & demand.unwanted and not terms(firm) & {"~not", "~contrast"}):
         return None
-    return (
-        f"{label}: {firm[0].lower()}{firm[1:]}" if label and is_imperative(firm) and not is_imperative(label) else firm
-    )
+    return firm if said & own and named_terms(case, demand) & passage.terms <= said else None
+
+
+def _from_a_command_line(case: Case, demand: Demand, passage: Passage) -> str | None:
+    """A sample of one line, under a heading that says what it is for."""
+    text, named, purpose = passage.document.source.text, named_terms(case, demand), passage.block.heading
+    is_alone = _A_COMMAND_LINE.fullmatch(text, text.rfind("```", 0, passage.start), text.find("```", passage.end))
+    if is_alone and named and named <= passage.terms and is_command(purpose):
+        return say("patch.run_this", purpose=purpose[0].lower() + purpose[1:], command=passage.text)
+    return None
+
+
+def holds_most_of(case: Case, demand: Demand, instruction: str) -> bool:
+    graded = demand.terms & case.index.vocabulary
+    return case.index.mass(graded & words(instruction)) >= 0.4 * case.index.mass(graded)
+
+
+def _is_a_whole_rule(parts: list[str]) -> bool:
+    """A fact, and what to do about it."""
+    text = " ".join(parts)
+    clauses = [clause for part in parts for clause in re.split(r" [—–] |; |, so ", part)]
+    if not text or len(text) > _LONGEST or text.endswith(":") or text[0].islower() or is_hedged(text):
+        return False
+    return stands_alone(clauses[0]) and not REFERS_BACK.search(clauses[0]) and any(map(is_command, clauses))
 
 
 def from_criterion(case: Case, demand: Demand, passage: Passage) -> tuple[str | None, str | None]:
     """The criterion as a command, or else as something to make sure of.
 
-    Neither, if it speaks of this task's own things or leaves out the rule's condition.
+    Neither, if it cannot be said without this task's own things, or leaves out the rule's condition.
     """
-    text = _FOR_THE_JUDGE.sub("", squash(demand.criterion.text))
-    said = words(text)
-    foreign = said - case.index.vocabulary
-    if (
-        demand.is_verbatim
-        or not said
-        or literals(foreign)
-        or foreign & case.task.terms
-        or literals(said & case.task.terms) - passage.terms
-        or len(said - passage.section) > 0.4 * len(said)
-        or ("~if" in passage.cues - demand.cues and not passage.is_sample)
-        or len(re.findall(r"(?<!\w)'|'(?!\w)", text)) % 2  # a cut quotation
-        or _OF_THE_ANSWER.search(text)
-    ):
+    text = _for_every_task(case, demand, passage)
+    if not text or demand.is_verbatim or ("~if" in passage.cues - demand.cues and not passage.is_sample):
         return None, None
+    text = re.sub(r"\bNOT\b", "not", text)
     for code in reversed(list(_BARE_CODE.finditer(masked(text)))):
         text = f"{text[: code.start()]}`{text[code.start() : code.end()]}`{text[code.end() :]}"
-    if (opening := _THIRD_PERSON.match(text)) and is_imperative(verb := base_form(opening[1])):
-        has_second_verb = re.search(r"\b(?:and|but) (?:the |its |\w+s\b|is|are|has)", text)
-        return None if has_second_verb else f"{verb.capitalize()}{text[opening.end() :]}.", None
-    subject = _SUBJECT_AND_VERB.match(text)
-    if not subject or (text.startswith("The ") and words(" ".join(subject[0].split()[:-1])) - passage.section):
+    opening = _THIRD_PERSON.match(text)
+    verb = base_form(opening["verb"]) if opening else ""
+    if opening and (is_imperative(verb) or opening["object"] or f"{verb.rstrip('e')}ing " in passage.text):
+        rest = text[opening.end() :]
+        for second in reversed(list(_SECOND_VERB.finditer(masked(rest)))):
+            if not is_imperative(base_form(second[0])):
+                return None, None
+            rest = rest[: second.start()] + base_form(second[0]) + rest[second.end() :]
+        return None if _ANOTHER_SUBJECT.search(rest) else f"{verb.capitalize()}{rest}.", None
+    if not _SUBJECT_AND_VERB.match(text):
         return None, None
     first = text.split()[0]
-    is_a_word = not words(first) or f" {first.lower()} " in passage.document.source.text
-    is_a_name = not (first.istitle() and is_a_word)
-    return None, say("patch.make_sure", statement=text if is_a_name else text[0].lower() + text[1:])
+    within_a_sentence = re.search(rf"[a-z] {re.escape(first)}\b", passage.document.source.text)
+    is_a_name = not first.istitle() or bool(words(first) and within_a_sentence)
+    statement = text if is_a_name else text[0].lower() + text[1:]
+    return None, say("patch.make_sure", statement="the " * bool(_LACKS_AN_ARTICLE.match(text)) + statement)
 
 
-def from_sample(passage: Passage, demand: Demand, own: Terms) -> str | None:
-    """The code that the criterion quotes from a sample, without the values that either one makes up."""
-    text = demand.criterion.text[:600]
-    if not passage.is_sample or demand.forbids:
-        return None
-    shared = ((line, _shared_code(line, text)) for line in passage.text.split("\n"))
-    line, code = max(shared, key=lambda each: (len(words(each[1]) & own), len(each[1])))
-    if not words(code) & own or "`" in code or (demand.literals & own & words(line)) - words(code):
-        return None
-    if re.search(r"^[\w./-]+ ?[:=](?!:)", code):
-        return say("patch.as_in_sample", what=f"set `{code}`")
-    if re.search(r"[ (]", code) and (literals(words(code)) or code == line.strip()):
-        return say("patch.as_in_sample", what=f"keep `{code}`")
-    if line.strip().startswith((f"{code}(", f"{code}!(")):
-        return say("patch.as_in_sample", what=f"call `{line.strip().partition('(')[0]}`")
-    # A key alone does not say what it should hold, unless the sample computes it or the criterion tells.
-    value, meaning = _VALUE.match(line.partition(code)[2]), _MEANING.match(text.partition(code)[2])
-    if value and meaning:
-        return say("patch.as_in_sample", what=f"set `{code}` to {meaning[1]}")
-    return say("patch.as_in_sample", what=f"set `{code}`") if value and re.search(r"[(\[]", value[1]) else None
+def _is_a_topic(term: str, case: Case) -> bool:
+    """The skill itself keeps speaking of it."""
+    return sum(each.document.skill == case.skill for each in case.index.postings.get(term, ())) >= 3
 
 
-def _shared_code(line: str, criterion: str) -> str:
-    tokens = list(_TOKEN.finditer(line))
-    texts = [token[0] for token in tokens]
-    first, _, size = SequenceMatcher(None, texts, _TOKEN.findall(criterion), autojunk=False).find_longest_match()
-    for last in reversed(range(first, first + size)):
-        code = line[tokens[first].start() : tokens[last].end()].lstrip("#.,:=()] ")
-        is_closed = all(code.count(a) == code.count(b) for a, b in ("()", "[]", "{}", "<>")) and not code.count('"') % 2
-        if is_closed and re.search(r"[\w)\]}>\"]$", code):
-            return code
-    return ""
+def _for_every_task(case: Case, demand: Demand, passage: Passage) -> str | None:
+    """The longest form of the criterion that names nothing of this task's own, and keeps what the tile teaches."""
+    whole, mass = _FOR_THE_JUDGE.sub("", squash(demand.criterion.text[:1000])), case.index.mass
+    known, task = case.index.vocabulary, case.task
+    near = passage.section | passage.heading_terms
+    # What the task keeps speaking of is its own subject, unless the source speaks of it too.
+    its_own = {term for term in words(whole) & task.terms if term not in (near if task.uses[term] > 1 else known)}
+    its_own -= {term for term in its_own if _is_a_topic(term, case)}
+    taught = words(whole) & passage.terms & own_terms(case, demand)
+    shorter = (each.text for each in shortened(whole, False, True))
+    for text in sorted((whole, *shorter), key=len, reverse=True):
+        said = words(text)
+        if (
+            not said & its_own
+            and literals(said) <= near
+            and len(said - known) <= 0.4 * len(said)
+            and mass(said & taught) >= max(0.8 * mass(taught), 0.5)
+            and not len(re.findall(r"(?<!\w)'|'(?!\w)", text)) % 2  # a cut quotation
+            and not (_OF_THE_ANSWER.search(text) or _OF_THIS_TASK.search(masked(text)))
+        ):
+            return text
+    return None

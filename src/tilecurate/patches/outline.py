@@ -16,7 +16,8 @@ _ENUMERATES = re.compile(r"\W*(?:first|second|third|finally)\b,", re.I)
 
 class Outline:
     def __init__(self, reading: Reading):
-        self.task, self.draft = reading.case.task, Draft(reading.case.task.field.text)
+        self.task = reading.case.task
+        self.draft = Draft(self.task.field.text, self.task.blocks)
         self.files, self.names = soundness.needed_files(reading.case), soundness.needed_literals(reading.case)
         self.worst = reading.leaks[0].statement
         self.gone: set[Statement] = set()

@@ -10,6 +10,7 @@ from tilecurate.evidence.demands import Case
 from tilecurate.evidence.passages import Passage, is_imperative
 from tilecurate.model.patch import Unwritable
 from tilecurate.model.tile import Document
+from tilecurate.patches.scope import scope_of
 from tilecurate.templating import say
 from tilecurate.text.markdown import Block, blocks
 from tilecurate.text.source import Edit, Source, Splice, squash
@@ -19,7 +20,8 @@ _BULLET = re.compile(r"[-*+] (?!\[)")
 _NUMBERED = re.compile(r"(\d+)([.)]) ")
 # "Ownership rule" is one rule, and "Rules" a list of them.
 _LISTS_RULES = re.compile("rules|principles|constraints|conventions|requirements|guardrails|guidelines", re.I)
-_LISTS_STEPS = re.compile("step|flow|process|procedure|phase|how to|quick ?start|instructions", re.I)
+_NUMBERS_A_STEP = re.compile(r"(?:step|phase|stage)? ?\d", re.I)
+_CLOSING_HEADING = re.compile("integration|related|see also|references?|resources|further|links|next|output", re.I)
 _OPENING_FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w", re.M)
 _CLOSING_FENCE = re.compile(r"^([ \t]*)(?:`{3,}|~{3,})[ \t]*$", re.M)
 _POINTS_ON = re.compile(r"\]\(|\.md\b")
@@ -53,20 +55,45 @@ def home_of(case: Case, passage: Passage) -> Document:
 
 
 def insert_instruction(
-    case: Case, home: Document, about: Passage, instruction: str, placements: Placements, with_pointer: bool = False
+    case: Case, home: Document, about: Passage, instruction: str, placements: Placements, is_lifted: bool = False
 ) -> Edit:
+    """An instruction lifted from another file says where from, and what it was about there."""
     source, instruction, every = home.source, squash(instruction), blocks(home.source.text)
-    neighbours = _neighbours(case, home, about, instruction)
-    if with_pointer:
+    neighbours, scope = _neighbours(case, home, about, instruction), scope_of(case, about, instruction)
+    said = words(instruction)
+    if is_lifted:
         path = os.path.relpath(about.document.source.path, os.path.dirname(source.path) or ".").replace(os.sep, "/")
-        instruction = say("patch.with_pointer", instruction=instruction.rstrip("."), path=path)
-        instruction = instruction.replace(") (see `", "; see `")
+        is_closed = instruction.rstrip('"').endswith(".")
+        instruction = say("patch.with_pointer", instruction=instruction + "." * (not is_closed), path=path)
+    places = []
     for neighbour in neighbours:
         inside = [block for block in every if block.headings == neighbour.block.headings]
-        for offset, text in _openings(source.text, inside, neighbour.start, instruction):
-            if placements.claim(source, offset, text):
-                return Edit(source, Splice(offset, offset, text))
+        # Among rules for every task, it has to say which tasks it is for.
+        is_general = len(neighbour.block.headings) < 2 or _LISTS_RULES.search(neighbour.block.heading)
+        needs_scope = is_lifted and is_general and scope and words(scope) - said
+        worded = say("patch.scoped", scope=scope, instruction=instruction) if needs_scope else instruction
+        places += _openings(source.text, inside, neighbour.start, worded)
+    if is_lifted and scope and scope[0].isalnum():
+        places += _new_sections(source.text, every, scope, instruction)
+    for offset, text in places:
+        if placements.claim(source, offset, text):
+            return Edit(source, Splice(offset, offset, text))
     raise Unwritable(say("patch.no_room", path=source.path, instruction=instruction))
+
+
+def _new_sections(text: str, every: list[Block], heading: str, instruction: str) -> list[tuple[int, str]]:
+    """Places for a section of its own: after the skill's last one, leaving out its closing pointers; then earlier."""
+    tops = [block for block in every if block.kind == "heading" and text.startswith("## ", block.line_start)]
+    if not tops or any(words(block.heading) == words(heading) for block in every):
+        return []
+    ends = [*(block.line_start for block in tops[1:]), len(text)]
+    places = []
+    for top, following, end in zip(tops, [*tops[1:], None], ends, strict=True):
+        is_between_steps = following and _NUMBERS_A_STEP.match(following.heading)
+        if not _CLOSING_HEADING.search(top.heading) and not is_between_steps:
+            offset = len(re.sub(r"\n-{3,}$", "", text[:end].rstrip()).rstrip())
+            places.append((offset, f"\n\n## {heading}\n\n{instruction}"))
+    return places[::-1][:3]
 
 
 def insert_after_sample(sample: Passage, instruction: str, placements: Placements) -> Edit:
@@ -89,29 +116,26 @@ def _neighbours(case: Case, home: Document, about: Passage, instruction: str) ->
     subject = said | words(about.block.heading)
     # The agent already finds the rules behind the scenario's other criteria.
     graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
-    beside = sum(each.skill == home.skill and each.role == "reference" for each in case.index.documents)
-    is_for_one_variant = about.document is not home and beside > 5
     is_undivided, ranked = all(len(headings) < 2 for headings in sections), []
     for headings, passages in sections.items():
         first = passages[0]
         rules = sum(each.block.kind == "item" and _directs(each.text) for each in passages)
         on_subject = mass(first.topic & subject) / (mass(first.topic) or 1)
         found = graded[id(first.section)] / len(case.demands)
-        # With a reference file for each language or platform, a rule from one is no rule for all.
-        is_general = rules >= 2 and _LISTS_RULES.search(first.block.heading) and not is_for_one_variant
-        shows_it, is_its_step = about in passages, found >= 0.25 and mass(said & first.section) >= 0.4 * mass(said)
+        is_general = rules >= 2 and _LISTS_RULES.search(first.block.heading)
+        is_its_step = found >= 0.25 and mass(said & first.section) >= 0.6 * mass(said)
         fits = len(headings) > 1 and (
-            shows_it
+            (about in passages and about.is_sample)
             or on_subject >= 0.5
             or is_general
             or is_its_step
-            or (rules >= 2 and found >= 0.3 and not is_for_one_variant)
+            or (rules >= 2 and found >= 0.5)
         )
         is_a_template = first.block.kind == "heading" and first.follows_a_colon  # as in "Output exactly this:"
         if is_undivided or (fits and not first.is_misplaced and not is_a_template):
             closest = max(passages, key=lambda each: (each is about, mass(each.terms & said)))
             shared = min(2, mass(closest.terms & said))
-            ranked.append((2 * on_subject + shared + 3 * found + shows_it + (rules >= 2), closest))
+            ranked.append((2 * on_subject + shared + 3 * found + (about in passages) + (rules >= 2), closest))
     return [passage for _, passage in sorted(ranked, key=itemgetter(0), reverse=True)]
 
 
@@ -152,7 +176,7 @@ def _openings(text: str, inside: list[Block], near: int, instruction: str) -> li
             worded = worded[0].lower() + worded[1:]
         if bullet := _BULLET.match(text, block.line_start):
             found.append((not ends_list, block.end, f"\n{bullet[0]}{worded}"))
-        elif number and ends_list and len(block.headings) > 1 and not _LISTS_STEPS.search(block.heading):
+        elif number and ends_list and _LISTS_RULES.search(block.heading):
             found.append((False, block.end, f"\n{int(number[1]) + 1}{number[2]} {worded}"))
         elif block.kind not in ("code", "row") and stands_apart and ends_list and not leads_to_a_table:
             found.append((2 + (block.kind == "heading"), block.end, f"\n\n{instruction.rstrip('.')}."))

@@ -20,9 +20,8 @@ _NAMES_A_THING = re.compile(
 class Draft:
     """Edits are collected against one parse of the text, and applied together."""
 
-    def __init__(self, text: str):
-        self.text = text
-        self.blocks = blocks(text)
+    def __init__(self, text: str, parsed: list[Block] | None = None):
+        self.text, self.blocks = text, parsed or blocks(text)
         self._position = {block.line_start: at for at, block in enumerate(self.blocks)}
         self._cuts: dict[int, dict[tuple[int, int], str]] = {}
         self._dropped: set[int] = set()
@@ -55,7 +54,8 @@ class Draft:
                 belongs = self._indent(other) > self._indent(at)
             else:
                 same_kind = inner.kind == self.blocks[at + 1].kind or self._indent(other) > self._indent(at + 1)
-                belongs = introduces and same_kind and self.blocks[at + 1].kind not in ("heading", "paragraph")
+                is_set_off = self.blocks[at + 1].kind not in ("heading", "paragraph") or self._indent(other) >= 4
+                belongs = introduces and same_kind and is_set_off
             if not belongs:
                 break
             found.append(other)

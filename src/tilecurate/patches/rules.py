@@ -68,7 +68,7 @@ def plain(passage: Passage) -> tuple[str | None, str]:
     """Its label, if it has one, and the rest without emphasis or links."""
     text = _LINK.sub(r"\1", squash(passage.text.replace("\n>", " "))).lstrip("✅⚠️ ")
     if passage.block.kind == "row":
-        return _of_a_row(_cells(text), _cells(_column_titles(passage)))
+        return _of_a_row(cells_of(text), cells_of(_column_titles(passage)))
     label = _LABEL.match(text)
     rest = _BOLD.sub(r"\1", text[label.end() :]) if label else ""
     if label and rest:
@@ -83,7 +83,7 @@ def plain(passage: Passage) -> tuple[str | None, str]:
     return None, text[stress.end() :] if (stress := _ONLY_STRESSES.match(text)) else text
 
 
-def _cells(row: str) -> list[str]:
+def cells_of(row: str) -> list[str]:
     return [_BOLD.sub(r"\1", cell.strip()) for cell in re.split(r"(?<!\\)\|", row) if cell.strip()] or [""]
 
 

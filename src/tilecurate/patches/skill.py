@@ -9,7 +9,7 @@ from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import instructions
 from tilecurate.patches.hedges import hardened, is_hedged
 from tilecurate.patches.placement import Placements, home_of, insert_after_sample, insert_instruction
-from tilecurate.patches.sources import closest_source, own_terms
+from tilecurate.patches.sources import closest_source, named_terms, own_terms
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.markdown import blocks, sentences
@@ -18,6 +18,7 @@ from tilecurate.text.terms import literals, words
 
 _MOST_INSTRUCTIONS = 3
 _SURE_ENOUGH = 0.6
+_LONGEST_HEDGE = 170
 _GENERIC_HEADING = re.compile(
     r"rule|example|usage|overview|reference|workflow|step|note|output|when|integration|quick|core|common|key|gate", re.I
 )
@@ -39,39 +40,57 @@ def make_explicit(case: Case, fixes: list[Fix], placements: Placements) -> Patch
 
 
 def _source_passage(case: Case, demand: Demand) -> Passage:
-    passage = closest_source(case, demand)
-    if not passage or (not demand.literals & passage.terms and demand.specificity < 0.6 and demand.grounding < 0.45):
+    passage, named, mass = closest_source(case, demand), named_terms(case, demand), case.index.mass
+    if passage and named:
+        is_its_source = 2 * mass(named & passage.section) >= mass(named) and bool(named & passage.terms)
+    else:
+        is_its_source = demand.specificity >= 0.6 or demand.grounding >= 0.45
+    if not passage or not is_its_source:
         raise Unwritable(say("patch.no_passage", name=one_line(demand.criterion.name, 60)))
     return passage
 
 
 def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edit:
     source, demand, name = passage.document.source, fix.demand, one_line(fix.demand.criterion.name, 60)
-    is_loaded, own = passage.document.role in ("skill", "rule"), own_terms(case, demand)
+    is_loaded = passage.document.role in ("skill", "rule")
     command, assurance = instructions.from_criterion(case, demand, passage)
-    if is_loaded and passage.block.kind in ("item", "paragraph"):
-        parts = sentences(source.text, passage.start, passage.end)
-        start, end = max(parts, key=lambda part: case.index.mass(words(source.text[part[0] : part[1]]) & own))
-        sentence = source.text[start:end]
-        firm = hardened(sentence) or (command if is_hedged(sentence) and len(sentence) < 160 else None)
-        if firm and placements.claim_line(source, start, end, firm):
-            return Edit(source, Splice(start, end, firm))
-    if is_loaded and not passage.is_sample and passage.force >= 0.8:
+    if is_loaded and (edit := _made_firm(case, demand, passage, command or assurance, placements)):
+        return edit
+    if is_loaded and not passage.is_sample and passage.force >= 0.65:
         raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
     if fix.confidence < _SURE_ENOUGH:
         raise Unwritable(say("patch.unsure_owner", name=name))
     home = home_of(case, passage)
-    shown = instructions.from_sample(passage, demand, own) if home is passage.document else None
-    instruction = instructions.from_passage(passage, demand, own) or command or shown or assurance
+    is_elsewhere = home is not passage.document
+    lifted = instructions.from_passage(case, demand, passage) if is_elsewhere else None
+    # The tile's own words come first, unless they need the text around them to say as much.
+    is_enough = lifted and instructions.holds_most_of(case, demand, lifted)
+    instruction = lifted if is_enough else command or assurance or lifted
     if not instruction:
         raise Unwritable(say("patch.write_instruction", name=name, path=source.path, line=passage.span.line))
     if twin := next(
         (each for each in case.index.of_document[home] if _says_so(each, instruction, passage, case)), None
     ):
         raise Unwritable(say("patch.already_explicit", name=name, path=home.source.path, line=twin.span.line))
-    if home is passage.document and passage.is_sample:
+    if passage.is_sample and not is_elsewhere:
         return insert_after_sample(passage, instruction, placements)
-    return insert_instruction(case, home, passage, instruction, placements, with_pointer=home is not passage.document)
+    return insert_instruction(case, home, passage, instruction, placements, is_lifted=is_elsewhere)
+
+
+def _made_firm(case: Case, demand: Demand, passage: Passage, plain: str | None, placements: Placements) -> Edit | None:
+    """A hedged sentence is changed where it stands: beside a new one, it would contradict it."""
+    if passage.block.kind not in ("item", "paragraph"):
+        return None
+    source, own = passage.document.source, own_terms(case, demand)
+    parts = sentences(source.text, passage.start, passage.end)
+    start, end = max(parts, key=lambda part: case.index.mass(words(source.text[part[0] : part[1]]) & own))
+    sentence = source.text[start:end]
+    if not (firm := hardened(sentence)) and plain and is_hedged(passage.text):
+        says_more = len(sentence) > _LONGEST_HEDGE or literals(words(sentence)) - words(plain)
+        if says_more or not is_hedged(sentence):
+            raise Unwritable(say("patch.make_firm", path=source.path, line=source.line_at(start), instruction=plain))
+        firm = plain.removesuffix(".") + "." * sentence.endswith(".")
+    return Edit(source, Splice(start, end, firm)) if firm and placements.claim_line(source, start, end, firm) else None
 
 
 def _says_so(passage: Passage, instruction: str, origin: Passage, case: Case) -> bool:
@@ -85,6 +104,8 @@ def _says_so(passage: Passage, instruction: str, origin: Passage, case: Case) ->
     said = words(instruction)
     if origin.is_sample and passage.section is origin.section and passage.force >= 0.45:
         return bool(literals(said) & passage.terms)
+    if passage.force >= 0.45 and passage.section is not origin.section and said <= passage.section:
+        return 3 * len(said & passage.terms) >= len(said)
     enough = 0.4 if literals(said) and literals(said) <= passage.terms else 0.65
     return case.index.mass(said & passage.terms) >= enough * case.index.mass(said)
 

@@ -20,6 +20,8 @@ FILE_NAME = re.compile(r"(?<![\w./:-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift
 _PLACEHOLDER = re.compile(r"\b(?:TODO|TBD|FIXME)\b|<(?:insert|fill|your)\b|\[(?:insert|fill)\b", re.I)
 _POINTS_BACK = re.compile(r"\b(?:each|all|any|both) of (?:these|those|them|the above)\b|\bthe above\b", re.I)
 _RULES_OUT = re.compile(r"\b(?:not|no|without|outside) (?:\w+ ){0,3}\w+|(?:\w+,? ){1,8}(?:is|are) out of scope", re.I)
+_EMPTY_FENCE = re.compile(r"^[ \t]*```\w*\s*```", re.M)
+_LEAD = re.compile(r"[a-z]{2,}[_/]")
 _LEAST_KEPT = 0.2
 
 
@@ -38,7 +40,8 @@ def needed_literals(case: Case) -> Terms:
     """Names that the criteria use and that only the task can supply."""
     task = case.task
     # A name or a figure in someone's advice is part of the answer.
-    stated = (each.terms for each in task.statements if each.block.kind != "quote" and "~advice" not in each.cues)
+    prose = (each for each in task.statements if each.part in ("situation", "deliverable"))
+    stated = (each.terms for each in prose if each.block.kind != "quote" and "~advice" not in each.cues)
     given = task.inputs | words(" ".join({block.file for block in task.blocks if block.file}))
     found = literals(case.graded & set().union(*stated)) - case.index.vocabulary - given
     return {term for term in found if not _is_the_tiles(term, case)}
@@ -55,6 +58,17 @@ def needed_files(case: Case) -> set[str]:
         if (statement.part == "deliverable" and statement.text.lstrip("*`").startswith(name))
         or (f"={name.lower()}" not in case.index.vocabulary and (statement.part == "deliverable" or name in graded))
     }
+
+
+def check_mended(before: Reading, after: Reading) -> None:
+    worst = before.leaks[0].statement
+    if any(each.text == worst.text for each in after.case.task.statements) or _texts(before) == _texts(after):
+        raise Unwritable(say("patch.woven_in", quote=one_line(worst.text, 110)))
+    check_task(before, after)
+
+
+def _texts(reading: Reading) -> list[str]:
+    return [reading.case.task.field.text, *(each.text for each in reading.case.scenario.fixture_texts)]
 
 
 def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
@@ -79,7 +93,14 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
 
 def _is_the_tiles(literal: str, case: Case) -> bool:
     """Whether it is built on one of the tile's own, such as its host name with this task's region."""
-    return any(len(known) > 5 and known[1:] in literal for known in literals(case.graded & case.index.vocabulary))
+    if any(len(known) > 5 and known[1:] in literal for known in literals(case.graded & case.index.vocabulary)):
+        return True
+    # `tmp_orders` follows the tile's `tmp_<table>`.
+    lead = _LEAD.match(literal[1:])
+    sources = (each for demand in case.demands if literal in demand.terms for each in demand.passages[:2])
+    return lead is not None and any(
+        re.search(rf"(?<![\w/.-]){re.escape(lead[0])}", each.text, re.I) for each in sources
+    )
 
 
 def _asks(task: Task) -> bool:
@@ -87,9 +108,10 @@ def _asks(task: Task) -> bool:
 
 
 def _dangling(task: Task) -> int:
-    """Sentences that point back at a list, with none before them."""
+    """Sentences that point back at a list with none before them, and fences with nothing inside."""
     first_list = next((block.start for block in task.blocks if block.kind == "item"), len(task.field.text))
-    return sum(bool(_POINTS_BACK.search(each.text)) for each in task.statements if each.start < first_list)
+    pointers = sum(bool(_POINTS_BACK.search(each.text)) for each in task.statements if each.start < first_list)
+    return pointers + len(_EMPTY_FENCE.findall(task.field.text))
 
 
 def _prose_length(task: Task) -> int:

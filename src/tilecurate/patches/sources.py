@@ -1,8 +1,16 @@
 """Where in the tile a failing criterion comes from."""
 
+import re
+from math import pow
+
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.passages import Passage
-from tilecurate.text.terms import Terms
+from tilecurate.text.terms import Terms, literals, words
+
+_AN_EXAMPLE = re.compile(r"\((?:e\.g\.|or |not )[^()]*(?:\([^()]*\)[^()]*)*\)")
+_QUOTED = re.compile(r"`[^`]+`|\"[^\"]+\"|(?<!\w)'[^']+'(?!\w)")
+_ONLY_POINTS = re.compile("(?:table of )?contents|integration$|related|see also", re.I)
+_RAREST, _MOST_HOLDERS = 8, 15
 
 
 def own_terms(case: Case, demand: Demand) -> Terms:
@@ -10,18 +18,30 @@ def own_terms(case: Case, demand: Demand) -> Terms:
     return (demand.terms - case.task.terms) or demand.terms
 
 
+def named_terms(case: Case, demand: Demand) -> Terms:
+    """The code and the names that it takes from the tile."""
+    text = _AN_EXAMPLE.sub("", demand.criterion.text[:1000])
+    quoted = demand.terms if demand.is_verbatim else words(" ".join(_QUOTED.findall(text))) | literals(words(text))
+    return quoted & own_terms(case, demand) & case.index.vocabulary
+
+
 def closest_source(case: Case, demand: Demand) -> Passage | None:
     """The passage that holds most of what the criterion adds to the task, however softly it is said."""
-    index, own = case.index, own_terms(case, demand)
-    rare = (term for term in sorted(own) if len(index.postings.get(term, ())) <= 3)
-    holders = (each for term in rare for each in index.postings.get(term, ()) if case.affinity[each.document] > 0.5)
-    found = [each for each in (*demand.passages, *holders) if each.block.kind != "heading" and each.terms & own]
+    index, own, named = case.index, own_terms(case, demand), named_terms(case, demand)
+    rarest = sorted(own & index.vocabulary, key=lambda term: (len(index.postings[term]), term))[:_RAREST]
+    holders = (each for term in rarest if len(index.postings[term]) <= _MOST_HOLDERS for each in index.postings[term])
+    found = dict.fromkeys((*demand.passages, *(each for each in holders if case.affinity[each.document] > 0.4)))
 
     def held(passage: Passage) -> float:
-        shared = passage.terms & own
-        return index.mass(shared) + index.mass(shared & demand.named) + 0.5 * index.mass(passage.terms & demand.terms)
+        # Where the tile asks for what the criterion rules out, it is not the criterion's source.
+        opposed = set() if passage.cues & {"~not", "~contrast"} else demand.unwanted
+        shared, around = (passage.terms & own) - opposed, passage.terms | passage.topic
+        weight = index.mass(shared) + index.mass(shared & demand.named) + index.mass(shared & named)
+        return (weight + 0.7 * index.mass(around & demand.terms)) / pow(len(passage.terms) + 10, 0.15)
 
     def nearness(passage: Passage) -> float:
-        return case.affinity[passage.document] + (passage.document.skill in (None, case.skill))
+        only_points = _ONLY_POINTS.match(passage.block.heading) is not None
+        return 1 + case.affinity[passage.document] + (passage.document.skill in (None, case.skill)) - 1.2 * only_points
 
-    return max(found, key=lambda each: held(each) * nearness(each), default=None)
+    bodies = (each for each in found if each.block.kind != "heading" and each.terms & own)
+    return max(bodies, key=lambda each: held(each) * nearness(each), default=None)

@@ -132,7 +132,7 @@ restore restrict reuse revert rewrite roll rotate round sanitize scan select ser
 summarise summarize supply switch translate trim truncate turn undo unwrap upgrade upload warn
 accept adopt annotate await bundle classify clone comment consume count decide decorate dispatch display divide draw
 embed evaluate execute extend forward freeze highlight hide introduce lift loop lower mount nest observe override poll
-prompt query raise rate release repeat request reserve retain reprocess review schedule scope seal seed share spawn
+prompt query search rate release repeat request reserve retain reprocess review schedule scope seal seed share spawn
 stage stamp stream surface throttle title track trigger unsubscribe walk watch yield
 """
 

@@ -1,0 +1,114 @@
+"""Several ways to mend a leaking task, from cautious to thorough, each with its chance of being merged."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from math import fsum, log
+from typing import NamedTuple
+
+from tilecurate.evidence.reading import Reading
+from tilecurate.evidence.scoring import Signs, log_odds, probability
+from tilecurate.evidence.task import Statement
+from tilecurate.model.patch import Unwritable
+from tilecurate.patches import selection, soundness
+from tilecurate.patches.cuts import Cut, Cutter
+from tilecurate.patches.notes import without_notes
+from tilecurate.templating import say
+from tilecurate.text.display import one_line
+
+_MOST_CUTS = 25
+_SURELY_LEAKS = 0.85
+_CLEAN_CUT = 0.2
+
+
+class Attempt(NamedTuple):
+    after: Reading
+    signs: Signs
+
+    @property
+    def chance(self) -> float:
+        """That the leak goes and nothing else does."""
+        return probability(log_odds("mend", self.signs))
+
+
+def attempts(reading: Reading) -> list[Attempt]:
+    """Those that pass every check. Raises the first one's refusal where none does."""
+    chances, found, refusals = selection.chances(reading), [], []
+    for leaking in selection.choices(reading, chances):
+        try:
+            found.append(_attempt(reading, leaking, chances))
+        except Unwritable as refusal:
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def _attempt(reading: Reading, leaking: list[Statement], chances: dict[Statement, float]) -> Attempt:
+    if len(leaking) > _MOST_CUTS:
+        raise Unwritable(say("patch.mostly_leak"))
+    cutter, made = Cutter(reading), dict[Statement, Cut]()
+    for statement in leaking:
+        if statement.block.kind == "code" or statement in cutter.outline.gone:
+            continue
+        if (cut := cutter.best(statement)) and cut.chance >= _CLEAN_CUT:
+            cutter.make(statement, cut)
+            made[statement] = cut
+        elif statement is reading.leaks[0].statement or chances[statement] >= _SURELY_LEAKS:
+            raise Unwritable(say("patch.woven_in", quote=one_line(statement.text, 110)))
+    notes = [each for each in leaking if each.block.kind == "code"]
+    after = _without(notes, soundness.reread(reading, cutter.outline.draft.result()))
+    soundness.check_mended(reading, after)
+    return Attempt(after, _signs(reading, after, chances, made, {*made, *notes, *cutter.outline.gone}))
+
+
+def _without(notes: list[Statement], reading: Reading) -> Reading:
+    """The notes have moved with the cuts, so they are found again by their text."""
+    if not notes:
+        return reading
+    task, said = reading.case.task, {each.text for each in notes}
+    moved = [each for each in task.statements if each.block.kind == "code" and each.text in said]
+    fixtures = {field.source.path: without_notes(field, moved, task) for field in {each.field for each in moved}}
+    fixtures.pop(task.field.source.path, None)
+    return soundness.reread(reading, without_notes(task.field, moved, task), fixtures)
+
+
+def _signs(
+    before: Reading,
+    after: Reading,
+    chances: dict[Statement, float],
+    made: dict[Statement, Cut],
+    changed: set[Statement],
+) -> Signs:
+    prose = [each for each in changed if each.block.kind != "code"]
+    going = (chances.get(each, 0.5) for each in prose if not each.text.endswith(":"))
+    staying = (1 - chance for each, chance in chances.items() if each not in changed)
+    touched = [group for group in selection.groups(before.case.task) if not changed.isdisjoint(group)]
+    in_part = [group for group in touched if not changed.issuperset(group)]
+    return {
+        "the task surely leaks": _odds(before.confidence("task-leak") or 1),
+        "what is left still leaks": _odds(after.leak_score_of_passed),
+        "its worst statement left": max(after.leaks[0].odds, -4) if after.leaks else -4,
+        "doubt about what goes": _doubt(going),
+        "doubt about what stays": _doubt(staying),
+        "the least likely leak that goes": min((chances[each] for each in made), default=1),
+        "places that it changes": len(touched),
+        "it shortens a sentence": any(cut.left for cut in made.values()),
+        "it takes only notes": not prose,
+        "it takes a demand": any("~must" in each.cues for each in prose),
+        "it takes a whole paragraph or list": any(len(group) > 1 and group not in in_part for group in touched),
+        "it takes part of a list": any(group[0].block.kind == "item" for group in in_part),
+        "it leaves the next sentence": any(
+            one in changed and following not in changed and one.block.kind == "paragraph"
+            for group in in_part
+            for one, following in pairwise(group)
+        ),
+    }
+
+
+def _odds(chance: float) -> float:
+    bounded = min(max(chance, 0.01), 0.99)
+    return log(bounded / (1 - bounded))
+
+
+def _doubt(chances: Iterable[float]) -> float:
+    return -fsum(log(max(chance, 0.05)) for chance in chances)

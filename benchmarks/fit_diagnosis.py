@@ -39,7 +39,8 @@ class Fitter:
         self.causes = [each for each in cases if each.expect in CAUSES]
         self.statements = [statement_signs(each.case) for each in self.causes]
         self.questions = defaultdict(lambda: Examples(3))
-        self.questions["statement"], self.questions["prescription"] = Examples(20), Examples(20)
+        self.questions |= {name: Examples(20) for name in ("statement", "prescription")}
+        self.questions |= {name: Examples(10) for name in ("unprescribed", "no-occasion")}
         for each, statements in zip(self.causes, self.statements, strict=True):
             self._add_cause(each, statements)
         for each in cases:

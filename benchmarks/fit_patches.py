@@ -21,11 +21,11 @@ from tilecurate.evidence.reading import Reading
 from tilecurate.patches import pairing
 from tilecurate.text.terms import words
 
-# A rule that only needs rewording is the right choice, and one that any agent follows is nearly harmless.
+# A rule that needs rewording, or that any agent follows, is a lesser fault than one that does not apply.
 RATINGS = {
     "merge": (True, 1),
-    "reword": (True, 0.4),
-    "common": (False, 0.4),
+    "reword": (False, 0.6),
+    "common": (False, 0.7),
     "no-occasion": (False, 1),
     "no-rule": (False, 1),
 }

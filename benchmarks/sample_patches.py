@@ -1,6 +1,6 @@
 """Write a random sample of the patches that `triage` makes for the labelled cases, for a reader to judge.
 
-    python benchmarks/sample_patches.py FOLDER [--seed N] [--size N] [--cases FILE --tiles DIR]
+    python benchmarks/sample_patches.py FOLDER [--seed N] [--size N] [--sets NAME ... | --cases FILE --tiles DIR]
 
 Needs ../shared. FOLDER gets the cases, and one Markdown file for each kind of patch. The labels are left out, and a
 patch that follows from a wrong diagnosis is as likely to be drawn as any other.
@@ -53,9 +53,12 @@ def main():
     parser.add_argument("--size", type=int, default=20)
     parser.add_argument("--cases", type=Path, help="a file of labelled cases, in place of the project's")
     parser.add_argument("--tiles", type=Path, help="the folder that holds their tiles")
+    parser.add_argument("--sets", nargs="+", help="only these sets of the project's cases, as labelled.py names them")
     args = parser.parse_args()
     app, kinds = build_app(["triage"]), defaultdict(list)
     for each in labelled.load(args.folder / "cases", args.cases, args.tiles):
+        if args.sets and each.source not in args.sets:
+            continue
         weaken(each.folder / "results.csv")
         scenario = triaged(app, each.folder)
         if scenario["action"].startswith(("fix-", "rewrite-")):

@@ -27,6 +27,9 @@ def criteria(markdown):
         ),
         ("- User-facing prices are in `EUR`.", "User-facing prices are in EUR", "User-facing prices are in `EUR`."),
         ("## MUST NOT\n\n- Set a cover charge.", "Does NOT set a cover charge", "Does NOT set a cover charge."),
+        ("Set these values:\n\n```\nsize: A5\n```", "Sets the required values", "Sets these values: `size: A5`"),
+        ("- Prefer `A5` over `A4`.", "Uses A5", "Uses `A5` rather than `A4`."),
+        ("- Print the menu and fold it once.", "Prints the menu", "The solution must print the menu and fold it once."),
         ("Never:\n\n- Write on glossy card", "Does NOT write on glossy card", "Does NOT write on glossy card"),
         (
             "| Mistake | Fix |\n|---|---|\n| Round by hand | Call `to_cents` first |",
@@ -44,7 +47,9 @@ def test_a_rule_keeps_its_sense_as_a_criterion(markdown, name, text):
     [
         "## Red flags\n\n- Skip the allergen line",
         "- Use the layout described above.",
-        "Set these values:\n\n```\nsize: A5\n```",
+        "Set these values:\n\n```\nsize: A5\nfold: once\nink: black\n```",
+        "## What this skill does not do\n\n- Print the `menu.pdf` on card.",
+        "- Before printing, search the menu for `TBD`.",
         "- Read the style guide before you start.",
     ],
 )

@@ -14,9 +14,9 @@ from tilecurate.text.source import Span
 _IDLE_WARNING = 0.3
 _IDLE_ERROR = 0.8
 # Most criteria of a real suite are sound, so a reading must be surer here than of one known to fail.
-_UNPRESCRIBED = 0.7
-_SURELY_UNPRESCRIBED = 0.92
-_NO_OCCASION = 0.72
+_UNPRESCRIBED = 0.78
+_SURELY_UNPRESCRIBED = 0.96
+_NO_OCCASION = 0.78
 _INTERNALS = re.compile(
     r"\bSKILL\.md\b|\b(?:references|rules|resources)/[\w-]+\.md\b"
     r"|\b(?:follows?|following|per|according to|from|in|by|invokes?|loads?|reads?|uses?|cites?|mentions?)"
@@ -64,7 +64,7 @@ def is_surely_unprescribed(fix: owners.Fix, reading: Reading) -> bool:
     """The odd one out. Where few criteria quote the tile, they grade the outcome, and that is their author's choice."""
     others = [demand for demand in reading.case.demands if demand is not fix.demand]
     quoting = sum(demand.specificity >= 0.6 and demand.grounding >= 0.35 for demand in others)
-    return fix.confidence >= _SURELY_UNPRESCRIBED and 2 * quoting >= len(others)
+    return fix.confidence >= _SURELY_UNPRESCRIBED and 2 * quoting >= len(others) and not fix.demand.is_verbatim
 
 
 def not_prescribed(reading: Reading) -> Iterator[Finding]:

@@ -4,7 +4,9 @@ import re
 from math import fsum, log1p
 
 from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.passages import is_hedged
 from tilecurate.evidence.scoring import Signs
+from tilecurate.evidence.sources import closest_source, own_terms
 from tilecurate.text.terms import words
 
 # "The stale entries" can only be dealt with where the task has some.
@@ -36,26 +38,32 @@ def is_another_subject(case: Case, demand: Demand) -> bool:
 
 
 def no_occasion_signs(case: Case, demand: Demand) -> Signs:
-    mass, passage = case.index.mass, demand.passages[0]
+    mass, passage, task = case.index.mass, demand.passages[0], case.task.terms
+    source, own = closest_source(case, demand) or passage, own_terms(case, demand)
     others, text = [other for other in case.demands if other is not demand], demand.criterion.text[:1000]
-    context = case.task.terms.union(*(other.terms for other in others))
+    context, shared = task.union(*(other.terms for other in others)), source.terms & demand.terms
     condition = words(" ".join(_CONDITION.findall(passage.text)))
     place = next((at for at, section in enumerate(case.sections) if section is passage.section), len(case.sections))
+    stated = (each for each in (source, *demand.passages) if each.is_loaded and not each.is_sample)
+    # An agent that is told plainly, and still does not do it, probably had no reason to.
+    firmness = max((each.force * mass(own & each.terms) for each in stated), default=0) / (mass(own) + 0.3)
     return {
-        "the scenario speaks of it": mass(demand.terms & context) / demand.mass,
-        "other sections are closer to the task": log1p(place),
+        "the scenario speaks of what it takes from the tile": mass(shared & context) / (mass(shared) + 0.3),
+        "the task speaks of its source": mass(source.terms & task) / (mass(source.terms) + 0.3),
         "the scenario speaks of its heading": len(passage.heading_terms & context) / (len(passage.heading_terms) + 0.5),
-        "it has words of its own": mass(demand.terms - demand.taught - context) / demand.mass,
-        "it only forbids": demand.forbids,
-        "it is under rules": passage.under_rules,
+        "it names things of this task's own": min(3, mass((demand.terms & task) - source.section)),
+        "other sections are closer to the task": log1p(place),
         "it stands apart from the other criteria": _apartness(case, demand),
-        "it is a plain instruction": max(each.force for each in demand.passages),
-        "it is in the skill or a rule": passage.document.role in ("skill", "rule"),
-        "it supposes a state that the task lacks": bool((demand.terms & _STATES) - case.task.terms),
-        "it supposes things that the task lacks": min(3, mass(words(" ".join(_QUALIFIER.findall(text))) - context)),
+        "it only forbids": demand.forbids,
         "it reports a fault": demand.reports_a_fault,
+        "it supposes a state that the task lacks": bool((demand.terms & _STATES) - task),
+        "it supposes things that the task lacks": min(3, mass(words(" ".join(_QUALIFIER.findall(text))) - context)),
         "its rule's condition is not raised": mass(condition - context) / (mass(condition) + 0.3),
-        "it is hedged": "~soft" in passage.cues and "~must" not in passage.cues,
+        "the skill states it firmly": firmness,
+        "its source is a plain instruction": source.is_loaded and not source.is_sample and source.force >= 0.65,
+        "its source is hedged": is_hedged(source.text),
+        "it is in the skill or a rule": passage.is_loaded,
         "it is only a sample": passage.block.kind == "code",
-        "the tile spells it out": min(4, demand.grounding * demand.mass),
+        "it covers that passage": mass(passage.terms & demand.terms) / mass(passage.terms),
+        "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),
     }

@@ -26,7 +26,8 @@ Why = Literal[
 
 _CONVERSATION = re.compile(
     r"\b(?:asks?|asked|prompts?|informs?|waits? for|confirms? with|announces?) (?:to )?the user\b"
-    r"|\bin (?:the |its )?(?:chat|conversation|transcript)\b|\b(?:reads|consults|loads|invokes) the [\w.-]* ?skill\b",
+    r"|\bin (?:the |its )?(?:chat|conversation|transcript)\b|\btranscript shows\b"
+    r"|\b(?:reads|consults|loads|invokes) the [\w.-]* ?skill\b",
     re.I,
 )
 _JUDGE_CANNOT_SEE = re.compile(

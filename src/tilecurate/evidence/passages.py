@@ -30,6 +30,15 @@ _RULES_HEADING = re.compile(
 _ASIDE_HEADING = re.compile(r"integration|related|see also|references?$|resources|when to use|contents|example", re.I)
 _POINTER = re.compile(r"\W*(?:docs?|documentation|source|references?|more|full [\w ]{3,20}|example)\W{0,2}:", re.I)
 _BAD_EXAMPLE = re.compile(r"❌|\b(?:bad|wrong|anti-?patterns?|red flags?|mistakes?|incorrect)\b", re.I)
+_SOFTENS = re.compile(
+    r"\b(?:may|might|could|perhaps|probably|consider|optional(?:ly)?|ideally|worth|handy|helpful|appreciated|lean"
+    r"|some(?: people| teams| of us)|wouldn't hurt|nice to)\b",
+    re.I,
+)
+
+
+def is_hedged(sentence: str) -> bool:
+    return _SOFTENS.search(sentence) is not None
 
 
 def is_imperative(text: str) -> bool:
@@ -50,6 +59,11 @@ class Passage:
     def span(self) -> Span:
         source = self.document.source
         return Span(source.path, source.line_at(self.start), self.text, self.text)
+
+    @property
+    def is_loaded(self) -> bool:
+        """The agent reads a skill and its rules, and the rest only if it chooses to."""
+        return self.document.role in ("skill", "rule")
 
     @cached_property
     def literals(self) -> Terms:
@@ -114,7 +128,7 @@ class Passage:
     def force(self) -> float:
         """How plainly this tells the agent what to do, from 0 to 1."""
         commands = self.imperative or "~must" in self.cues
-        score = 0.45 * commands + 0.2 * self.under_rules + 0.2 * (self.document.role in ("skill", "rule"))
+        score = 0.45 * commands + 0.2 * self.under_rules + 0.2 * self.is_loaded
         score += 0.15 * bool(self.cues & {"~not", "~exact", "~contrast"} or self.text.startswith("**"))
         return score * (0.5 if self.aside or "~soft" in self.cues or self.is_sample else 1)
 

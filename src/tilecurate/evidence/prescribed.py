@@ -4,10 +4,14 @@ import re
 from functools import lru_cache
 
 from tilecurate.evidence.demands import Case, Demand, negated
+from tilecurate.evidence.passages import is_hedged
 from tilecurate.evidence.scoring import Signs
+from tilecurate.evidence.sources import closest_source, own_terms, quoted_terms
 from tilecurate.text.terms import Terms, literals, words
 
-_FORBIDS = re.compile(r"\W*(?:never|do not|don't|avoid|no)\b|.{0,60}\b(?:must not|never|is forbidden)\b", re.I)
+_AFTER_THE_POINT = re.compile(
+    r"\([^()]*\)|(?: [—-] |,? so that|, since|, such as|,? rather than|,? instead of|, not |; ).*", re.S
+)
 _NOT_THIS = re.compile(
     r"(?:\b(?:not|never|no|don't|avoid|instead of|rather than|without|forbidden)\b|❌)\W*+"
     r"((?:`[^`]*`\W*+|[^\s;—.,|]++\s*+){1,5})",
@@ -41,28 +45,34 @@ def contradiction(case: Case, demand: Demand) -> float:
 
 
 def unprescribed_signs(case: Case, demand: Demand) -> Signs:
-    mass, known = case.index.mass, case.index.vocabulary
-    beyond, wanted, closest = demand.terms - case.task.terms, demand.terms - demand.unwanted, demand.passages[0]
-    ruled_out, reports = negated(closest.text), demand.reports_a_fault
+    mass, known, task = case.index.mass, case.index.vocabulary, case.task.terms
+    closest, reports = demand.passages[0], demand.reports_a_fault
+    source, wanted = closest_source(case, demand) or closest, demand.terms - demand.unwanted
+    # Its reasons, examples and contrasts are the author's own words, whether or not the tile prescribes its point.
+    point = words(_AFTER_THE_POINT.sub("", demand.criterion.text[:1000])) | demand.named
+    new, quoted = (point - task) or point, quoted_terms(demand) - task
     return {
-        "the tile holds what it adds to the task": mass(beyond & demand.taught) / (mass(beyond) + 0.3),
-        "one passage holds it": demand.grounding,
-        "it covers that passage": mass(closest.terms & demand.terms) / mass(closest.terms),
-        "it reports a fault": reports,
-        "it asks for what that passage forbids": demand.grounding
-        * bool(_FORBIDS.match(closest.text) and demand.cues.isdisjoint(("~not", "~contrast")) and not reports)
-        * mass(wanted & ruled_out)
-        / (mass(wanted & closest.terms) + 0.1),
-        "one section holds it": max((mass(beyond & each.section) for each in demand.passages), default=0)
-        / (mass(beyond) + 0.3),
+        "one passage holds its point": max(mass(new & (each.terms | each.topic)) for each in (source, *demand.passages))
+        / (mass(new) + 0.3),
+        "its source shares much": min(5, mass(source.terms & demand.terms)),
+        "its source shares much that the task lacks": min(4, mass(source.terms & own_terms(case, demand))),
+        "it covers the closest passage": mass(closest.terms & demand.terms) / mass(closest.terms),
         "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),
-        "this task's files never use its name": mass(demand.named - case.nearby - case.task.terms)
-        / (mass(demand.named) + 0.3),
-        "the tile never uses its words": mass(beyond - known) / demand.mass,
+        "the tile never uses its point's words": min(3, len(point - known - task)),
+        "its source holds what it quotes": mass(quoted & source.terms) / (mass(quoted) + 0.3),
+        "the tile lacks what it quotes": min(2, len(quoted - known)),
+        "its source quotes something else": bool(quoted - source.terms and source.literals - demand.terms),
+        "its source is a sample": source.is_sample,
+        "its source is hedged": is_hedged(source.text),
+        "the closest passage is in the skill or a rule": closest.is_loaded,
+        "it rules something out": not demand.cues.isdisjoint(("~not", "~contrast")),
+        "it reports a fault": reports,
+        "its source rules it out": 0 if reports else min(2, mass(wanted & negated(source.text))),
         "the tile forbids it": contradiction(case, demand),
         "the tile says not to": 0
         if demand.forbids or reports or _agrees(demand)
         else min(1.5, mass(wanted & _right_after_a_not(closest.text))),
-        "it rules out what the tile asks for": min(1.5, mass((demand.unwanted & closest.terms) - ruled_out)),
-        "it rules out what the tile does": min(1.5, mass(demand.unwanted & ruled_out)),
+        "it rules out what the tile asks for": min(
+            1.5, mass((demand.unwanted & closest.terms) - negated(closest.text))
+        ),
     }

@@ -131,7 +131,7 @@ def _by_heading(index: TileIndex, document: Document) -> list[tuple[Terms, list[
 def _style(passage: Passage) -> Signs:
     return {
         "is a plain instruction": passage.force,
-        "is in the skill or a rule": passage.document.role in ("skill", "rule"),
+        "is in the skill or a rule": passage.is_loaded,
         "quotes code": min(2, passage.text.count("`") / 2),
         "sets a limit": bool(passage.cues & {"~exact", "~not", "~contrast"}),
         "is a sample": passage.is_sample,

@@ -7,11 +7,11 @@ from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.reading import Reading
+from tilecurate.evidence.sources import closest_source
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.model.tile import Criterion
 from tilecurate.patches import soundness, weights
 from tilecurate.patches.pairing import Candidate, by_expendability, candidates
-from tilecurate.patches.sources import closest_source
 from tilecurate.templating import say
 from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
@@ -19,8 +19,8 @@ from tilecurate.text.terms import literals, words
 
 _SURE_ENOUGH_TO_REPLACE = 0.67
 _WORTH_SUGGESTING = 0.25
-_WORTH_GRADING = 0.7
-_WORTH_GRADING_IN_A_SHORT_SKILL = 0.5
+_WORTH_GRADING = 0.5
+_WORTH_GRADING_UNDER_ITS_HEADING = 0.35
 _WORTH_ANOTHER = 0.75
 """One new criterion is the fix. Another has to earn its place."""
 _CAN_GO = 0.93
@@ -81,9 +81,8 @@ def _worth_grading(reading: Reading) -> list[Candidate]:
 
 def _least_merit(case: Case, passage: Passage) -> float:
     """In a short skill, the rules under a heading that names the task nearly all apply to it."""
-    if not case.index.is_short(passage.document):
-        return _WORTH_GRADING
-    return _WORTH_SUGGESTING if passage.topic & case.task.prose else _WORTH_GRADING_IN_A_SHORT_SKILL
+    is_its_own = case.index.is_short(passage.document) and passage.topic & case.task.prose
+    return _WORTH_GRADING_UNDER_ITS_HEADING if is_its_own else _WORTH_GRADING
 
 
 def _added(case: Case, new: Criterion, givers: list[Criterion]) -> Patch | None:

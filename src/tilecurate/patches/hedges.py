@@ -2,7 +2,7 @@
 
 import re
 
-from tilecurate.evidence.passages import is_imperative
+from tilecurate.evidence.passages import is_hedged, is_imperative
 from tilecurate.patches.grammar import capitalised, is_command, split_condition
 from tilecurate.patches.rules import stands_alone
 from tilecurate.text.terms import terms
@@ -31,16 +31,7 @@ _SOFT_TAIL = re.compile(
     r"|, (?:which (?:may|might|can) be (?:worth|handy|nice|useful)|but (?:use your|it is up to|that is up to))[^,.;]*",
     re.I,
 )
-_SOFTENS = re.compile(
-    r"\b(?:may|might|could|perhaps|probably|consider|optional(?:ly)?|ideally|worth|handy|helpful|appreciated|lean"
-    r"|some(?: people| teams| of us)|wouldn't hurt|nice to)\b",
-    re.I,
-)
 REFERS_BACK = re.compile(r"\b(?:it|them|they|those)\b")
-
-
-def is_hedged(sentence: str) -> bool:
-    return _SOFTENS.search(sentence) is not None
 
 
 def hardened(sentence: str) -> str | None:

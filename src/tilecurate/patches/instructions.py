@@ -3,12 +3,12 @@
 import re
 
 from tilecurate.evidence.demands import Case, Demand
-from tilecurate.evidence.passages import Passage, is_imperative
+from tilecurate.evidence.passages import Passage, is_hedged, is_imperative
+from tilecurate.evidence.sources import named_terms, own_terms
 from tilecurate.patches.clauses import shortened
 from tilecurate.patches.grammar import base_form, is_command, masked
-from tilecurate.patches.hedges import REFERS_BACK, hardened, is_firm, is_hedged
+from tilecurate.patches.hedges import REFERS_BACK, hardened, is_firm
 from tilecurate.patches.rules import cells_of, plain, rules_in, stands_alone
-from tilecurate.patches.sources import named_terms, own_terms
 from tilecurate.templating import say
 from tilecurate.text.markdown import sentences
 from tilecurate.text.source import squash

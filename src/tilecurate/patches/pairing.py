@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from tilecurate.evidence import salvage
 from tilecurate.evidence.demands import Case, Demand
+from tilecurate.evidence.passages import is_hedged
 from tilecurate.evidence.reading import Reading
 from tilecurate.evidence.salvage import Prescription
 from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.model.tile import Criterion
-from tilecurate.patches.grammar import is_command, only_forbids, split_condition
-from tilecurate.patches.rules import Rule, lead_in, rules_in
+from tilecurate.patches.grammar import FINITE_VERB, is_command, masked, only_forbids, split_condition
+from tilecurate.patches.rules import Rule, lead_in, plain, rules_in
 from tilecurate.patches.soundness import ruled_out
 from tilecurate.patches.wording import as_criterion
-from tilecurate.text.terms import Terms, literals, terms, words
+from tilecurate.text.terms import literals, terms, words
 
-_PASSAGES = 16
+_PASSAGES = 20
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b((?:`[^`]*`|[^,;.—`])+)", re.I)
 _STYLE = words(
     "readable readability naming named descriptive tidy formatted formatting indentation comments concise brief tone"
@@ -55,70 +56,39 @@ def candidates(reading: Reading) -> list[Candidate]:
 
 
 def _may_apply(reading: Reading, rule: Rule) -> bool:
-    """A rule of this scenario's own skill, with no condition that the scenario leaves open."""
-    case, document, first = reading.case, rule.passage.document, rule.sentences[0]
-    if case.affinity[document] < 0.8 or document.skill not in (None, case.skill):
-        return False
-    # A short skill holds nothing but rules. In a long one, a plain statement is more often background.
-    if not (is_command(first) or terms(first) & {"~must", "~exact"} or case.index.is_short(document)):
+    """A firm rule of a file that this scenario is about, with no condition that the scenario leaves open."""
+    case, first = reading.case, rule.sentences[0]
+    if case.affinity[rule.passage.document] < 0.6 or is_hedged(first):
         return False
     if only_forbids(rule.text) and reading.kind == "positive":  # doing nothing would pass it
-        return False
-    if not (case.index.is_short(document) or re.search(r'[`"\d]', rule.text)):  # it may be as generic as the criteria
         return False
     # In "roll back when errors pass 2%", the condition is what is graded.
     conditions = [each[1] for each in _CONDITION.finditer(first) if not (each.start() and re.search(r"\d", each[1]))]
     limits = words(" ".join(conditions))
-    if rule.label and rule.passage.block.kind == "row":
-        limits |= words(rule.label)
     return case.index.mass(limits & case.subject - ruled_out(case)) >= 0.8 * case.index.mass(limits)
 
 
 def _signs(reading: Reading, prescription: Prescription, rule: Rule) -> Signs:
     case, passage, first = reading.case, rule.passage, rule.sentences[0]
-    mass, subject, task = case.index.mass, case.subject, case.task.terms
-
-    def unraised(found: Terms) -> float:
-        return mass(found - subject) / (mass(found) + 0.3)
-
-    def closeness(asked: Terms) -> float:
-        """Of its section, against the closest one."""
-        best = max(case.index.closeness(section, asked) for section in (passage.section, *case.sections[:12]))
-        return case.index.closeness(passage.section, asked) / (best + 0.01)
-
-    said, cues, commands = words(rule.text), terms(rule.text), is_command(first)
-    said_mass = mass(said)
-    condition, main = split_condition(first)
-    others = [each for each in case.index.of_document[passage.document] if each is not passage]
+    mass, said, commands = case.index.mass, words(rule.text), is_command(first)
+    closeness = [case.index.closeness(section, case.task.terms) for section in (passage.section, *case.sections[:1])]
+    limits = words(f"{rule.label or ''} {split_condition(first)[0]} {lead_in(passage)}")
+    best = max((each.odds for each in reading.prescriptions if not each.is_vouched_for), default=prescription.odds)
     return {
         "its passage is a likely prescription": min(prescription.odds, 2),
-        "its section is about the task": closeness(task),
-        "its section is about the criteria": closeness(case.graded),
-        "its heading opens the task": any(passage.topic & each.terms for each in case.task.statements[:2]),
-        "its heading is not raised": 0 if passage.under_rules else unraised(passage.topic),
-        "its label or condition is not raised": unraised(words(f"{rule.label or ''} {condition} {lead_in(passage)}")),
-        "its subject is raised": min(1.5, mass(words(" ".join(main.split()[commands:8])) & subject)),
-        "the closest sections speak of it": mass((said - subject) & set().union(*case.sections[:3]))
-        / (mass(said - subject) + 0.5),
+        "other passages are likelier": max(0, best - prescription.odds),
+        "its section is about the task": closeness[0] / (max(closeness) + 0.01),
+        "its label or condition is not raised": mass(limits - case.subject) / (mass(limits) + 0.3),
         "a criterion names its subject": max(mass(said & d.named) / (mass(d.named) + 0.5) for d in case.demands),
-        "the tile says it again": log1p(sum(mass(each.terms & said) >= 0.45 * said_mass for each in others)),
-        "the task already says it": mass(said & task) / (said_mass + 0.1),
-        "quotes code": min(2, rule.text.count("`") / 2),
-        "gives a figure": any(term[1].isdigit() for term in literals(said) - task),
+        "quotes code, words or a figure": bool(re.search(r'[`"\d]', rule.text)),
+        "gives a figure": any(term[1].isdigit() for term in literals(said)),
         "commands": commands,
-        "only states a fact": not commands and not cues & {"~must", "~exact", "~contrast"},
-        "comes late in its section": log1p(
-            sum(
-                each.section is passage.section and each.start < passage.start and each.block.kind != "heading"
-                for each in others
-            )
-        ),
-        "its file is short": case.index.is_short(passage.document),
+        "only states a fact": not commands and not terms(rule.text) & {"~must", "~exact", "~not"},
+        "has no verb": not commands and not FINITE_VERB.search(masked(rule.text)),
+        "follows another sentence": not plain(passage)[1].startswith(first[:12]),
         "is a list item": passage.block.kind == "item",
-        "is for every task": len(passage.block.headings) < 2 or passage.under_rules,
-        "is under rules": passage.under_rules,
-        "its file is long": log(len(others) + 1),
-        "the task is to be refused": reading.kind == "negative",
+        "its file is short": case.index.is_short(passage.document),
+        "its file is long": log(len(case.index.of_document[passage.document])),
     }
 
 

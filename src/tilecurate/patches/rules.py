@@ -29,7 +29,13 @@ _POINTS_ELSEWHERE = re.compile(
     r"| instead\.?$",
     re.I,
 )
-_REFERENCE = re.compile(r"(?:[;,] | [—–] )see [^.;]*(?:\.\w[^.;]*)*| \(see [^()]*\)", re.I)
+_REFERENCE = re.compile(
+    r"(?:[;,] | [—–] )see [^.;()]*(?:\.\w[^.;()]*)*| \((?:see |skill: )[^()]*\)"
+    r"| \w+ed in step \d+| \((?:above|below)\)",
+    re.I,
+)
+_PLAIN_LABEL = re.compile(r"([A-Za-z][\w/ -]{2,35}): (?=[a-z]+ )")
+_PREFERS = re.compile(r"^Prefer ((?:(?! over ).){3,120}) over ")
 _ONLY_REMARKS = re.compile(
     r"\b(?:examples?|expected|caveat|why|distinction|symptom|cause|risk|failure|problem|bug|limitation)\b", re.I
 )
@@ -39,7 +45,8 @@ _A_CHECK = re.compile(
 )
 _LEAVES_NO_TRACE = re.compile(
     r"(?:always )?(?:confirm|check|ensure|make sure|read|review|identify|gather|consult|scan|announce|restart"
-    r"|dispatch|prefer|verify)\b|.*(?:\bskill\b|[;—] (?:confirm|verify) )",
+    r"|dispatch|prefer|verify|open the|search|look (?:for|at)|inspect|repeat for|go back"
+    r"|use `?(?:glob|grep|webfetch))\b|.*(?:\bskill\b|[;—] (?:confirm|verify) )",
     re.I,
 )
 _BARE_MUST = re.compile(r"(?:^|(?<=\. ))(?:MUST|SHOULD) (NOT )?(?=[a-z])")
@@ -47,10 +54,17 @@ _OPENS_A_LIST = re.compile(r"^(?![ \t]*(?:[-*+]|\d+[.)]) | |$).+", re.M)
 _NEVER = re.compile(
     r"\W*(?:you )?(?:never|(?:do|must|shall|should) not(?: do)?|don'?ts?|avoid|forbidden|prohibited|banned)\W*", re.I
 )
+_RULES_IT_OUT = re.compile(r"(?:\bnot|n't) (?:to )?(?:do|belong|include|use|cover)\b|out of scope|non-goals", re.I)
 _NEXT_RULE = re.compile(r"\n\s*(?:[-*] |\d+\. |(?=[A-Z]))")
 _BLANK = re.compile(r"<[A-Z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}|/my_\w+")
 _LEADS_ON = re.compile(r"\b(?:\w+ing|with|to|as|that|are|is|of|for|and|e\.g\.):$")
-_LONGEST = 260
+_WHAT_FOLLOWS = re.compile(
+    r"\s*\n(?:(?P<items>(?:[ \t]*(?:[-*]|\d\.) .{1,90}\n){2,7})(?![ \t]+\S|[-*] |\d+\. )"
+    r"|[ \t]*```\w*\n(?P<code>(?:.{0,130}\n){1,6}?)[ \t]*```)"
+)
+_ITEM = re.compile(r"^[ \t]*\S+ (.+)", re.M)
+POINTS_AHEAD = re.compile(r"\b(?:these|this|the following)(?= \w)")
+_LONGEST = 300
 
 
 class Rule(NamedTuple):
@@ -80,7 +94,12 @@ def plain(passage: Passage) -> tuple[str | None, str]:
         if not is_a_rule or heads_a_command:
             return None if _ONLY_STRESSES.match(label[1]) else label[1], rest
     text = _BOLD.sub(r"\1", text)
-    return None, text[stress.end() :] if (stress := _ONLY_STRESSES.match(text)) else text
+    if stress := _ONLY_STRESSES.match(text):
+        return None, text[stress.end() :]
+    topic = _PLAIN_LABEL.match(text) if passage.block.kind == "item" else None
+    if topic and topic[1].count(" ") < 4 and not is_command(topic[1]) and is_command(text[topic.end() :]):
+        return topic[1], text[topic.end() :]
+    return None, text
 
 
 def cells_of(row: str) -> list[str]:
@@ -112,11 +131,15 @@ def lead_in(passage: Passage) -> str:
 
 @cache
 def rules_in(passage: Passage) -> list[Rule]:
-    if passage.block.kind == "heading" or passage.is_sample or passage.aside:
+    if passage.block.kind == "heading" or passage.is_sample or _is_an_aside(passage):
         return []
     label, text = plain(passage)
+    if not passage.is_misplaced and (whole := _with_what_follows(passage, text)):
+        return [Rule(passage, label, (whole,))]
     if _NEVER.fullmatch(lead_in(passage) or passage.block.heading) and is_command(text) and not only_forbids(text):
         text = f"Never {text[0].lower()}{text[1:]}"
+    elif _RULES_IT_OUT.search(f"{passage.block.heading} {lead_in(passage)}") and not only_forbids(text):
+        return []
     elif passage.is_misplaced and passage.block.kind != "row" and not label and not only_forbids(text):
         return []  # it may be the mistake itself
     if passage.block.kind == "code":  # rules set in a fence start each on a line of their own
@@ -128,14 +151,52 @@ def rules_in(passage: Passage) -> list[Rule]:
     found = []
     for text in texts:
         text = _BARE_MUST.sub(lambda must: "Never " if must[1] else "Always ", _REFERENCE.sub("", text))
+        text = _PREFERS.sub(r"Use \1 rather than ", text)
         parts = [text[start:end] for start, end in sentences(text, 0, len(text))]
         # A list item is one rule. A paragraph may hold several.
         for at in range(len(parts) if passage.block.kind == "paragraph" else 1):
             first = _A_CHECK.sub("", parts[at], count=1) if _A_CHECK.match(parts[at]) else parts[at]
-            if _can_open(first, label if not at else None):
+            if _can_open(first, label if not at else None) or (not at and _is_a_point_to_check(passage, first)):
                 going_on = _going_on(first, parts[at + 1 :], passage.block.kind != "paragraph")
                 found.append(Rule(passage, label if not at else None, (first.removesuffix(":"), *going_on)))
     return found
+
+
+def _is_an_aside(passage: Passage) -> bool:
+    """A rule may end with a link to more."""
+    link = passage.text.find("](")
+    return passage.aside and (
+        passage.is_misplaced or link < 0 or not re.search(r"\bsee \[[^\]]*$", passage.text[:link])
+    )
+
+
+def _with_what_follows(passage: Passage, text: str) -> str | None:
+    """A command that ends in a colon, completed by the few short items or lines of code below it."""
+    if (
+        not text.endswith(":")
+        or ". " in masked(text)
+        or not (is_command(text) or re.search("must|requires", text, re.I))
+    ):
+        return None
+    lines = _WHAT_FOLLOWS.match(passage.document.source.text, passage.end)
+    if not lines or not stands_alone(POINTS_AHEAD.sub("", text)):
+        return None
+    if lines["items"]:
+        parts = [_BOLD.sub(r"\1", item).rstrip(".;") for item in _ITEM.findall(lines["items"])]
+    else:
+        code = (line.strip() for line in lines["code"].split("\n"))
+        parts = [f"`{line}`" for line in code if line and not line.startswith(("#", "//"))]
+        if len(parts) > 2 or "`" in lines["code"] or any(part.count("(") != part.count(")") for part in parts):
+            return None
+    whole = f"{text} {'; '.join(parts)}"
+    return whole if parts and len(whole) <= _LONGEST and not any(each.endswith(":") for each in parts) else None
+
+
+def _is_a_point_to_check(passage: Passage, text: str) -> bool:
+    """In a checklist, a point needs no verb: "Every `id` quoted, never bare"."""
+    is_listed = passage.block.kind == "item" and passage.under_rules and not lead_in(passage)
+    is_whole = stands_alone(text) and not text.endswith(":") and len(text) <= _LONGEST
+    return is_listed and is_whole and "`" in text and masked(text).count(" ") >= 4 and not _LEAVES_NO_TRACE.match(text)
 
 
 def stands_alone(sentence: str) -> bool:
@@ -152,7 +213,11 @@ def _can_open(sentence: str, label: str | None) -> bool:
     prose = masked(sentence)
     if not stands_alone(sentence) or len(sentence) > _LONGEST or _ONLY_REMARKS.search(prose[:12]):
         return False
-    if _LEAVES_NO_TRACE.match(sentence) or sentence.endswith("→"):
+    if (
+        _LEAVES_NO_TRACE.match(split_condition(sentence)[1])
+        or _LEAVES_NO_TRACE.match(sentence)
+        or sentence.endswith("→")
+    ):
         return False
     if sentence.endswith(":"):  # it leads up to what follows, and may say enough without it
         return (

@@ -4,12 +4,12 @@ import re
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.owners import Fix
-from tilecurate.evidence.passages import Passage, is_imperative
+from tilecurate.evidence.passages import Passage, is_hedged, is_imperative
+from tilecurate.evidence.sources import closest_source, named_terms, own_terms
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import instructions
-from tilecurate.patches.hedges import hardened, is_hedged
+from tilecurate.patches.hedges import hardened
 from tilecurate.patches.placement import Placements, home_of, insert_after_sample, insert_instruction
-from tilecurate.patches.sources import closest_source, named_terms, own_terms
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.markdown import blocks, sentences
@@ -52,7 +52,7 @@ def _source_passage(case: Case, demand: Demand) -> Passage:
 
 def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edit:
     source, demand, name = passage.document.source, fix.demand, one_line(fix.demand.criterion.name, 60)
-    is_loaded = passage.document.role in ("skill", "rule")
+    is_loaded = passage.is_loaded
     command, assurance = instructions.from_criterion(case, demand, passage)
     if is_loaded and (edit := _made_firm(case, demand, passage, command or assurance, placements)):
         return edit

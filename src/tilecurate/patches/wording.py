@@ -13,7 +13,8 @@ from tilecurate.patches.grammar import (
     split_condition,
     third_person,
 )
-from tilecurate.patches.rules import Rule
+from tilecurate.patches.rules import POINTS_AHEAD, Rule
+from tilecurate.templating import say
 
 _END_OF_THE_POINT = re.compile(
     r" [—–→]| --? |[;:.] |, (?![^;.—]*\b(?:and|or) |[`\"\d])|, (?=(?:and|then|but) [a-z]+ (?:an?|the|it|them|[`\"]))"
@@ -25,9 +26,10 @@ _BEFORE_A_PHRASE = re.compile(
 )
 _UNFINISHED = re.compile(
     r"\b(?:an?|the|to|of|in|on|for|and|or|with|as|at|by|from|is|are|be|must|not|never|only|what|yet|once|such|than"
-    r"|\w+ed|built|made|sent|straight|(?:before|after|by|when|for) \w+ing|(?:must|shall|should) \w+)$",
+    r"|\w+(?:ed|ing)|built|made|sent|straight|even|one|single|up|lives?|(?:must|shall|should) \w+)$",
     re.I,
 )
+_BEFORE_A_VERB = re.compile(r"(?:,? (?:and|then|but)|,|;| --?| [—–]) ")
 _IN_BRACKETS = re.compile(r" \(0*\)")
 _LONGEST_NAME = 80
 
@@ -51,12 +53,24 @@ def _name(rule: Rule) -> str | None:
     first, label = rule.sentences[0], rule.label
     main = split_condition(first)[1]
     if is_command(first):
-        name = _main_clause(third_person(main), 0)
+        name = _main_clause(third_person(_first_command(main)), 0)
     elif verb := FINITE_VERB.search(masked(main)):
-        name = _main_clause(main, verb.end() + 1) or (label if label and " " in label else None)
+        name = _main_clause(main, verb.end() + 1)
     else:  # a bare topic does not say what is graded
-        name = label and _main_clause(f"{label}: {main}", len(label) + 3)
-    return capitalised(name).replace("`", "") if name else None
+        name = _main_clause(f"{label}: {main}", len(label) + 3) if label else _main_clause(main, 0)
+    if not name and label and " " in label:
+        name = label
+    # What it points at is in the description, not in the name.
+    return POINTS_AHEAD.sub(say("patch.the_required"), capitalised(name).replace("`", "")) if name else None
+
+
+def _first_command(command: str) -> str:
+    """Only the first verb is put in the third person, so the name stops before a second."""
+    prose = masked(command)
+    for joint in _BEFORE_A_VERB.finditer(prose):
+        if prose.count(" ", 0, joint.start()) and is_command(command[joint.end() :]) and " " in prose[joint.end() :]:
+            return command[: joint.start()]
+    return command
 
 
 def _main_clause(text: str, not_before: int) -> str | None:

@@ -1,6 +1,7 @@
 """Where in the tile a failing criterion comes from."""
 
 import re
+from functools import lru_cache
 from math import pow
 
 from tilecurate.evidence.demands import Case, Demand
@@ -18,13 +19,21 @@ def own_terms(case: Case, demand: Demand) -> Terms:
     return (demand.terms - case.task.terms) or demand.terms
 
 
+@lru_cache(maxsize=1)
+def quoted_terms(demand: Demand) -> Terms:
+    """The code and the names that it insists on, as against those that it gives as examples."""
+    if demand.is_verbatim:
+        return demand.terms
+    text = _AN_EXAMPLE.sub("", demand.criterion.text[:1000])
+    return words(" ".join(_QUOTED.findall(text))) | (demand.literals and literals(words(text)))
+
+
 def named_terms(case: Case, demand: Demand) -> Terms:
     """The code and the names that it takes from the tile."""
-    text = _AN_EXAMPLE.sub("", demand.criterion.text[:1000])
-    quoted = demand.terms if demand.is_verbatim else words(" ".join(_QUOTED.findall(text))) | literals(words(text))
-    return quoted & own_terms(case, demand) & case.index.vocabulary
+    return quoted_terms(demand) & own_terms(case, demand) & case.index.vocabulary
 
 
+@lru_cache(maxsize=1)  # each owner's signs ask for it
 def closest_source(case: Case, demand: Demand) -> Passage | None:
     """The passage that holds most of what the criterion adds to the task, however softly it is said."""
     index, own, named = case.index, own_terms(case, demand), named_terms(case, demand)

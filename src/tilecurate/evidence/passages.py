@@ -13,7 +13,8 @@ _LONGEST = 320
 _FIRST_WORD = re.compile(
     r"[^A-Za-z`]{0,12}([A-Za-z']++)(?![\w.(/-]\w)(?!:|\*\*:| (?:is|are|was|were|has|must|should)\b)"
 )
-_VERBS = frozenset(lexicon.COMMANDS.split())
+_VERBS, _NO_VERBS = frozenset(lexicon.COMMANDS.split()), frozenset(lexicon.BEFORE_AN_ARTICLE.split())
+_TAKES_AN_OBJECT = re.compile(" (?:the|an?|every|each|your) ")
 # Telling the agent how to go about its work, which leaves no trace for a judge to grade.
 _PROCEDURE = re.compile(
     r"\W*(?:always )?(?:read|load|run|check|verify|confirm|review|identify|see|invoke|hand off"
@@ -43,7 +44,15 @@ def is_hedged(sentence: str) -> bool:
 
 def is_imperative(text: str) -> bool:
     first = _FIRST_WORD.match(text)
-    return first is not None and first[1].lower() in _VERBS
+    if not first:
+        return False
+    word = first[1].lower()
+    # No list of verbs is complete. Little else than a verb stands right before "the".
+    return word in _VERBS or (_TAKES_AN_OBJECT.match(text, first.end()) is not None and _may_be_a_verb(word))
+
+
+def _may_be_a_verb(word: str) -> bool:
+    return bool(words(word)) and word not in _NO_VERBS and not re.search("(?:[^s]s|ing|ed|ly|day)$|'", word)
 
 
 class Passage:

@@ -136,4 +136,11 @@ prompt query search rate release repeat request reserve retain reprocess review 
 stage stamp stream surface throttle title track trigger unsubscribe walk watch yield
 """
 
+# Words that can open a sentence before "the" or "a", and are no command.
+BEFORE_AN_ARTICLE = """
+afterward alongside amid around beside beyond behind despite except first half hence later meanwhile near next
+outside overall past plus second suppose third throughout tonight tomorrow toward twice unlike whereas worse
+beneath maybe nowadays earlier last
+"""
+
 NUMBERS = "three four five six seven eight nine ten eleven twelve"

@@ -22,8 +22,8 @@ class Marks:
     def letters(self, start, end):
         return {at for at in range(start, end) if self.text[at].isalnum()}
 
-    def allows(self, removed, within):
-        return len((self.go & within) - removed) <= SLACK and len(removed - self.go - self.may) <= SLACK
+    def allows(self, removed, within, may_stay=SLACK):
+        return len((self.go & within) - removed) <= may_stay and len(removed - self.go - self.may) <= SLACK
 
     def removed(self, start, end, left):
         """The letters of text[start:end] that `left` lacks."""
@@ -33,9 +33,10 @@ class Marks:
         return set().union(*(self.letters(*word.span()) for word in gone))
 
     def mends(self, task):
+        """A reviewer forgives a small hint that stays, but no requirement that goes."""
         removed = self.removed(0, len(self.text), task)
         markup = (self.letters(*found.span()) for found in re.finditer(r"^(?:##.*|\d+[.)])", self.text, re.M))
-        return self.is_cuttable and self.allows(removed.difference(*markup), self.go)
+        return self.is_cuttable and self.allows(removed.difference(*markup), self.go, max(SLACK, len(self.go) // 5))
 
 
 def add_cuts(questions, each, reading, marks):

@@ -16,7 +16,6 @@ from tilecurate.templating import say
 from tilecurate.text.display import one_line
 
 _MOST_CUTS = 25
-_SURELY_LEAKS = 0.85
 _CLEAN_CUT = 0.2
 
 
@@ -53,7 +52,7 @@ def _attempt(reading: Reading, leaking: list[Statement], chances: dict[Statement
         if (cut := cutter.best(statement)) and cut.chance >= _CLEAN_CUT:
             cutter.make(statement, cut)
             made[statement] = cut
-        elif statement is reading.leaks[0].statement or chances[statement] >= _SURELY_LEAKS:
+        elif statement is reading.leaks[0].statement:
             raise Unwritable(say("patch.woven_in", quote=one_line(statement.text, 110)))
     notes = [each for each in leaking if each.block.kind == "code"]
     after = _without(notes, soundness.reread(reading, cutter.outline.draft.result()))

@@ -55,7 +55,7 @@ def shortened(sentence: str, is_fragment: bool, is_command: bool) -> Iterator[Sh
             shorter, removed = sentence[:start] + sentence[end:], sentence[start:end]
             yield Shortened(shorter, removed, "aside")
             heads = _heads(shorter, is_fragment, is_command)
-            yield from (each._replace(removed=each.removed + removed) for each in heads if len(each.text) > start + 1)
+            yield from (each._replace(removed=each.removed + removed) for each in heads if len(each.text) >= start)
     yield from _heads(sentence, is_fragment, is_command)
 
 

@@ -17,13 +17,13 @@ from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
 from tilecurate.text.terms import literals, words
 
-_SURE_ENOUGH_TO_REPLACE = 0.67
+_SURE_ENOUGH_TO_REPLACE = 0.75
 _WORTH_SUGGESTING = 0.25
-_WORTH_GRADING = 0.5
-_WORTH_GRADING_UNDER_ITS_HEADING = 0.35
+_WORTH_GRADING = 0.55
+_WORTH_GRADING_IN_A_SHORT_SKILL = 0.45
 _WORTH_ANOTHER = 0.75
 """One new criterion is the fix. Another has to earn its place."""
-_CAN_GO = 0.93
+_CAN_GO = 0.95
 _MAY_GO = 0.6
 """Enough where the format has no weights to make room with."""
 _SURE_ENOUGH_TO_DROP = 0.8
@@ -81,8 +81,9 @@ def _worth_grading(reading: Reading) -> list[Candidate]:
 
 def _least_merit(case: Case, passage: Passage) -> float:
     """In a short skill, the rules under a heading that names the task nearly all apply to it."""
-    is_its_own = case.index.is_short(passage.document) and passage.topic & case.task.prose
-    return _WORTH_GRADING_UNDER_ITS_HEADING if is_its_own else _WORTH_GRADING
+    if not case.index.is_short(passage.document):
+        return _WORTH_GRADING
+    return _WORTH_SUGGESTING if passage.topic & case.task.prose else _WORTH_GRADING_IN_A_SHORT_SKILL
 
 
 def _added(case: Case, new: Criterion, givers: list[Criterion]) -> Patch | None:

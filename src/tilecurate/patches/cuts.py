@@ -80,6 +80,16 @@ class Cutter:
         hint = self._hint(statement)
         left = {each: self._news(words(each.text) & hint) / (self._news(hint) or 1) for each in options}
         clean = [each for each in options if each.text and left[each] <= 0.35]
+        # Where a longer start of the sentence gives away no more, there is no reason to cut deeper.
+        options = [
+            each
+            for each in options
+            if not each.text
+            or not any(
+                other.text.startswith(each.text.rstrip(".") + " ") and left[other] <= min(left[each] + 0.05, 0.2)
+                for other in clean
+            )
+        ]
         return [Cut(each.text, self._signs(statement, each, left[each], clean, hint, bool(quoted))) for each in options]
 
     def _quoted_code(self, statement: Statement) -> list[str]:

@@ -26,9 +26,10 @@ _SUBJECT_AND_VERB = re.compile(
     r"(?:[^\s,]+ ){1,9}?(?:[a-z]+s|is|are|have|use|carry|come|include|do(?:es)? not) ",
     re.I,
 )
+_LACKS_A_SUBJECT = re.compile(r"[A-Z][a-z]+s (?:\w+ing|out|up|that) ")
 # "Auth class includes", as rubrics put it.
 _LACKS_AN_ARTICLE = re.compile(
-    r"(?!(?:an?|the|each|every|no|all|any|one|only|at|when|if)\b)"
+    r"(?!(?:an?|the|each|every|no|all|any|one|only|at|when|if|both)\b)"
     r"\S*[^s\s] (?!\w+ed\b)[a-z]*(?:[a-rt-z]|ss) (?:is|has|[a-z]+s) ",
     re.I,
 )
@@ -46,17 +47,19 @@ _FOR_THE_JUDGE = re.compile(
     r"|,? or (?:equivalent|similar)\b",
     re.S,
 )
+_ONLY_ADDS = re.compile(r" \(|,? (?:such as|so that|because|since|rather than|instead of) ")
 _BARE_CODE = re.compile(
-    r"(?<![\w`\"'/.-])(?:<\w+>|--[a-z][\w-]+|@?[\w.]*[a-z](?:_\w|\(|[A-Z]|\.[A-Za-z])[^\s,;]*(?<![.:]))"
+    r"(?<![\w`\"'/.-])(?:<\w[^<>]{0,20}>|--[a-z][\w-]+|@?[\w.]*[a-z](?:_\w|\(|[A-Z]|\.[A-Za-z])[^\s,;]*(?<![.:]))"
 )
-_A_COMMAND_LINE = re.compile(r"```(?:\w*sh|shell|console)\n[^\n`]{10,160}\n")
 _LONGEST = 300
+# The part of a criterion that has to be in its source's own words. Below a sample, the sample gives the context.
+_FROM_THE_SOURCE, _FROM_THE_SAMPLE = 0.7, 0.55
 
 
 def from_passage(case: Case, demand: Demand, passage: Passage) -> str | None:
     """The sentence of it that bears on the criterion, or all of it where that sentence needs the others."""
     if passage.is_sample:
-        return _from_a_command_line(case, demand, passage)
+        return None
     own, text = own_terms(case, demand), plain(passage)[1]
     pieces = {"code": passage.text.split("\n"), "row": cells_of(passage.text)[1:]}.get(passage.block.kind, [text])
     parts = [piece[start:end].strip() for piece in pieces for start, end in sentences(piece, 0, len(piece))]
@@ -72,15 +75,6 @@ def from_passage(case: Case, demand: Demand, passage: Passage) -> str | None:
     if not firm or (said & demand.unwanted and not terms(firm) & {"~not", "~contrast"}):
         return None
     return firm if said & own and named_terms(case, demand) & passage.terms <= said else None
-
-
-def _from_a_command_line(case: Case, demand: Demand, passage: Passage) -> str | None:
-    """A sample of one line, under a heading that says what it is for."""
-    text, named, purpose = passage.document.source.text, named_terms(case, demand), passage.block.heading
-    is_alone = _A_COMMAND_LINE.fullmatch(text, text.rfind("```", 0, passage.start), text.find("```", passage.end))
-    if is_alone and named and named <= passage.terms and is_command(purpose):
-        return say("patch.run_this", purpose=purpose[0].lower() + purpose[1:], command=passage.text)
-    return None
 
 
 def holds_most_of(case: Case, demand: Demand, instruction: str) -> bool:
@@ -117,7 +111,7 @@ def from_criterion(case: Case, demand: Demand, passage: Passage) -> tuple[str | 
                 return None, None
             rest = rest[: second.start()] + base_form(second[0]) + rest[second.end() :]
         return None if _ANOTHER_SUBJECT.search(rest) else f"{verb.capitalize()}{rest}.", None
-    if not _SUBJECT_AND_VERB.match(text):
+    if not _SUBJECT_AND_VERB.match(text) or _LACKS_A_SUBJECT.match(text):
         return None, None
     first = text.split()[0]
     within_a_sentence = re.search(rf"[a-z] {re.escape(first)}\b", passage.document.source.text)
@@ -126,27 +120,33 @@ def from_criterion(case: Case, demand: Demand, passage: Passage) -> tuple[str | 
     return None, say("patch.make_sure", statement="the " * bool(_LACKS_AN_ARTICLE.match(text)) + statement)
 
 
-def _is_a_topic(term: str, case: Case) -> bool:
-    """The skill itself keeps speaking of it."""
-    return sum(each.document.skill == case.skill for each in case.index.postings.get(term, ())) >= 3
+def _is_particular(term: str, case: Case) -> bool:
+    return case.task.uses[term] > 1 or term not in case.nearby
+
+
+def _only_samples_hold(term: str, case: Case, passage: Passage) -> bool:
+    """Then the task and the sample share a made-up subject, which is no part of the rule."""
+    holders = [each for each in case.index.postings.get(term, ()) if each.document.skill == passage.document.skill]
+    return term in passage.terms and case.task.uses[term] > 1 and all(each.is_sample for each in holders)
 
 
 def _for_every_task(case: Case, demand: Demand, passage: Passage) -> str | None:
     """The longest form of the criterion that names nothing of this task's own, and keeps what the tile teaches."""
     whole, mass = _FOR_THE_JUDGE.sub("", squash(demand.criterion.text[:1000])), case.index.mass
-    known, task = case.index.vocabulary, case.task
     near = passage.section | passage.heading_terms
-    # What the task keeps speaking of is its own subject, unless the source speaks of it too.
-    its_own = {term for term in words(whole) & task.terms if term not in (near if task.uses[term] > 1 else known)}
-    its_own -= {term for term in its_own if _is_a_topic(term, case)}
+    # What the task speaks of and the source does not is this task's own subject.
+    its_own = {term for term in words(whole) & case.task.terms - near if _is_particular(term, case)}
+    its_own |= {term for term in words(whole) & case.task.terms if _only_samples_hold(term, case, passage)}
+    least = _FROM_THE_SAMPLE if passage.is_loaded and passage.is_sample else _FROM_THE_SOURCE
     taught = words(whole) & passage.terms & own_terms(case, demand)
-    shorter = (each.text for each in shortened(whole, False, True))
+    shorter = (each.text for each in shortened(whole, False, True) if _ONLY_ADDS.match(each.removed))
     for text in sorted((whole, *shorter), key=len, reverse=True):
         said = words(text)
         if (
             not said & its_own
             and literals(said) <= near
-            and len(said - known) <= 0.4 * len(said)
+            and not literals(said & case.task.terms) - passage.terms
+            and mass(said & near) >= least * mass(said)
             and mass(said & taught) >= max(0.8 * mass(taught), 0.5)
             and not len(re.findall(r"(?<!\w)'|'(?!\w)", text)) % 2  # a cut quotation
             and not (_OF_THE_ANSWER.search(text) or _OF_THIS_TASK.search(masked(text)))

@@ -18,6 +18,7 @@ from tilecurate.patches.wording import as_criterion
 from tilecurate.text.terms import literals, terms, words
 
 _PASSAGES = 20
+_ONE_CHECK = 120
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b((?:`[^`]*`|[^,;.—`])+)", re.I)
 _STYLE = words(
     "readable readability naming named descriptive tidy formatted formatting indentation comments concise brief tone"
@@ -58,7 +59,11 @@ def candidates(reading: Reading) -> list[Candidate]:
 def _may_apply(reading: Reading, rule: Rule) -> bool:
     """A firm rule of a file that this scenario is about, with no condition that the scenario leaves open."""
     case, first = reading.case, rule.sentences[0]
-    if case.affinity[rule.passage.document] < 0.6 or is_hedged(first):
+    document = rule.passage.document
+    if case.affinity[document] < 0.85 or is_hedged(first):
+        return False
+    # In a long skill, a long sentence is several rules, or a rule with its reasons, and has to be reworded.
+    if len(rule.text) > _ONE_CHECK and not case.index.is_short(document):
         return False
     if only_forbids(rule.text) and reading.kind == "positive":  # doing nothing would pass it
         return False

@@ -20,8 +20,6 @@ _BULLET = re.compile(r"[-*+] (?!\[)")
 _NUMBERED = re.compile(r"(\d+)([.)]) ")
 # "Ownership rule" is one rule, and "Rules" a list of them.
 _LISTS_RULES = re.compile("rules|principles|constraints|conventions|requirements|guardrails|guidelines", re.I)
-_NUMBERS_A_STEP = re.compile(r"(?:step|phase|stage)? ?\d", re.I)
-_CLOSING_HEADING = re.compile("integration|related|see also|references?|resources|further|links|next|output", re.I)
 _OPENING_FENCE = re.compile(r"^[ \t]*(?:`{3,}|~{3,})\w", re.M)
 _CLOSING_FENCE = re.compile(r"^([ \t]*)(?:`{3,}|~{3,})[ \t]*$", re.M)
 _POINTS_ON = re.compile(r"\]\(|\.md\b")
@@ -73,27 +71,10 @@ def insert_instruction(
         needs_scope = is_lifted and is_general and scope and words(scope) - said
         worded = say("patch.scoped", scope=scope, instruction=instruction) if needs_scope else instruction
         places += _openings(source.text, inside, neighbour.start, worded)
-    if is_lifted and scope and scope[0].isalnum():
-        places += _new_sections(source.text, every, scope, instruction)
     for offset, text in places:
         if placements.claim(source, offset, text):
             return Edit(source, Splice(offset, offset, text))
     raise Unwritable(say("patch.no_room", path=source.path, instruction=instruction))
-
-
-def _new_sections(text: str, every: list[Block], heading: str, instruction: str) -> list[tuple[int, str]]:
-    """Places for a section of its own: after the skill's last one, leaving out its closing pointers; then earlier."""
-    tops = [block for block in every if block.kind == "heading" and text.startswith("## ", block.line_start)]
-    if not tops or any(words(block.heading) == words(heading) for block in every):
-        return []
-    ends = [*(block.line_start for block in tops[1:]), len(text)]
-    places = []
-    for top, following, end in zip(tops, [*tops[1:], None], ends, strict=True):
-        is_between_steps = following and _NUMBERS_A_STEP.match(following.heading)
-        if not _CLOSING_HEADING.search(top.heading) and not is_between_steps:
-            offset = len(re.sub(r"\n-{3,}$", "", text[:end].rstrip()).rstrip())
-            places.append((offset, f"\n\n## {heading}\n\n{instruction}"))
-    return places[::-1][:3]
 
 
 def insert_after_sample(sample: Passage, instruction: str, placements: Placements) -> Edit:
@@ -151,8 +132,7 @@ def _in_other_lists(text: str, inside: list[Block]) -> set[Block]:
         if not is_list:
             lead_in = list(bodies.values())[-1].rstrip("*")
         elif lead_in.endswith(":") and not _LISTS_RULES.search(lead_in):
-            mostly_directs = 2 * sum(map(_directs, bodies.values())) > len(bodies)
-            found.update(() if mostly_directs else bodies)
+            found.update(bodies)
     return found
 
 

@@ -10,11 +10,12 @@ _COUNTS_ITEMS = re.compile(r"\b(?:two|three|four|five|six|seven|both|\d+) (?:\w+
 _BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 _INTRODUCES = re.compile(
     r"(?:,? (?:that|which) (?:should |must |will )?\w+(?: \w+){0,3}|,? \w+ing(?: \w+){0,3}"
-    r"|,? with(?: \w+){0,3}|,? as follows):$"
+    r"|,? with(?: \w+){0,3}|,? as follows|,? (?:made up|composed) of|,? (?:and )?then):$"
 )
 _NAMES_A_THING = re.compile(
     r"`[^`]+`|\w\.[a-z]{1,4}\b|^(?:write|produce|create|draft|implement|build|prepare) an? ", re.I
 )
+_WANTS_MORE = re.compile(r"\b(?:following|these|should|must)\b[^`]*$|\b(?:of|for|to|as|in|is|are|[Tt]hen)$")
 
 
 class Draft:
@@ -107,9 +108,7 @@ class Draft:
         lead_in, below = self._cuts.get(at, {}).get((start, end), self.text[start:end]), self.below(at)
         if lead_in.rstrip("*").endswith(":") and below and self._dropped.issuperset(below):
             kept = _INTRODUCES.sub(":", lead_in).removesuffix(":")
-            stands_alone = _NAMES_A_THING.search(kept) and not re.search(
-                r"\b(?:following|these|should|must)\b[^`]*$", kept
-            )
+            stands_alone = (_NAMES_A_THING.search(kept) or lead_in.endswith("then:")) and not _WANTS_MORE.search(kept)
             self.replace(block, start, end, kept + ("" if block.kind == "item" else ".") if stands_alone else "")
 
     def _is_a_bold_line(self, block: Block) -> bool:

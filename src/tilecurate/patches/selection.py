@@ -25,6 +25,7 @@ LEANS_ON_THE_LAST = re.compile(
 DIRECTS = {"~must", "~advice", "~convention", "~contrast", "~exact", "~restraint", "~manner", "~order", "~if", "~not"}
 _UNSUSPECTED = -6.0
 _A_NOTE_FROM = 0.2
+_A_TITLE_FROM = 0.9
 
 
 def chances(reading: Reading) -> dict[Statement, float]:
@@ -42,15 +43,23 @@ def choices(reading: Reading, chances: dict[Statement, float]) -> list[list[Stat
     worst = reading.leaks[0].statement
     # A lead-in takes its list with it, and goes anyway once that is empty.
     free = {each: chance for each, chance in chances.items() if not each.text.endswith(":") or chance == 1}
-    likely, sure = ({each for each in free if free[each] >= least} | {worst} for least in (0.5, 0.75))
+    free = {each: chance for each, chance in free.items() if chance >= _A_TITLE_FROM or not _is_a_title(each)}
+    likely, sure, surest = ({each for each in free if free[each] >= least} | {worst} for least in (0.5, 0.75, 0.93))
     runs = set(likely)
     for group in groups(reading.case.task):
         if not sure.isdisjoint(group):
             runs |= {each for each in group if free.get(each, 0) >= (0.12 if gives_direction(each) else 0.25)}
     # Where one note leaks the others usually do, and a comment is no great loss.
     notes = {each for each in free if each.block.kind == "code" == worst.block.kind and free[each] >= _A_NOTE_FROM}
-    distinct = dict.fromkeys(map(frozenset, (likely | notes, sure, runs | notes)))
+    distinct = dict.fromkeys(map(frozenset, (likely | notes, sure, surest, runs | notes)))
     return [[each for each in chances if each in chosen] for chosen in distinct]
+
+
+def _is_a_title(statement: Statement) -> bool:
+    """The task's own, or one in a pasted Markdown file, which looks like a comment."""
+    said = statement.text.split()
+    in_capitals = 3 * sum(word[0].isupper() for word in said) > 2 * len(said)
+    return statement.part == "title" or (statement.part == "annotation" and in_capitals)
 
 
 def gives_direction(statement: Statement) -> bool:

@@ -14,7 +14,7 @@ from tilecurate.templating import say
 from tilecurate.text.display import one_line
 from tilecurate.text.markdown import blocks, sentences
 from tilecurate.text.source import Edit, Splice
-from tilecurate.text.terms import literals, words
+from tilecurate.text.terms import literals, terms, words
 
 _MOST_INSTRUCTIONS = 3
 _SURE_ENOUGH = 0.6
@@ -59,14 +59,14 @@ def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edi
     if is_loaded and not passage.is_sample and passage.force >= 0.65:
         raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
     if fix.confidence < _SURE_ENOUGH:
-        raise Unwritable(say("patch.unsure_owner", name=name))
+        raise Unwritable(say("patch.unsure_owner", name=name, path=source.path, line=passage.span.line))
     home = home_of(case, passage)
     is_elsewhere = home is not passage.document
     lifted = instructions.from_passage(case, demand, passage) if is_elsewhere else None
     # The tile's own words come first, unless they need the text around them to say as much.
     is_enough = lifted and instructions.holds_most_of(case, demand, lifted)
     instruction = lifted if is_enough else command or assurance or lifted
-    if not instruction:
+    if not instruction or passage.document.skill not in (None, home.skill):
         raise Unwritable(say("patch.write_instruction", name=name, path=source.path, line=passage.span.line))
     if twin := next(
         (each for each in case.index.of_document[home] if _says_so(each, instruction, passage, case)), None
@@ -86,8 +86,8 @@ def _made_firm(case: Case, demand: Demand, passage: Passage, plain: str | None, 
     start, end = max(parts, key=lambda part: case.index.mass(words(source.text[part[0] : part[1]]) & own))
     sentence = source.text[start:end]
     if not (firm := hardened(sentence)) and plain and is_hedged(passage.text):
-        says_more = len(sentence) > _LONGEST_HEDGE or literals(words(sentence)) - words(plain)
-        if says_more or not is_hedged(sentence):
+        lost = terms(sentence) - terms(plain)
+        if len(sentence) > _LONGEST_HEDGE or literals(lost) or "~contrast" in lost or not is_hedged(sentence):
             raise Unwritable(say("patch.make_firm", path=source.path, line=source.line_at(start), instruction=plain))
         firm = plain.removesuffix(".") + "." * sentence.endswith(".")
     return Edit(source, Splice(start, end, firm)) if firm and placements.claim_line(source, start, end, firm) else None

@@ -16,11 +16,14 @@ from tilecurate.text.fields import PlainField
 from tilecurate.text.source import Source
 from tilecurate.text.terms import Terms, literals, words
 
-FILE_NAME = re.compile(r"(?<![\w./:-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?![.(]\w|\()")
+FILE_NAME = re.compile(
+    r"(?<![\w./:-])[\w./-]*\w\.(?:[a-z]{1,4}|java|proto|swift|graphql)\b(?<!\be\.g)(?<!\bi\.e)(?![.(]\w|\()"
+)
 _PLACEHOLDER = re.compile(r"\b(?:TODO|TBD|FIXME)\b|<(?:insert|fill|your)\b|\[(?:insert|fill)\b", re.I)
 _POINTS_BACK = re.compile(r"\b(?:each|all|any|both) of (?:these|those|them|the above)\b|\bthe above\b", re.I)
 _RULES_OUT = re.compile(r"\b(?:not|no|without|outside) (?:\w+ ){0,3}\w+|(?:\w+,? ){1,8}(?:is|are) out of scope", re.I)
 _EMPTY_FENCE = re.compile(r"^[ \t]*```\w*\s*```", re.M)
+_ONLY_WORDS = re.compile(r"[a-z]+(?:-[a-z]+){2,}")
 _LEAD = re.compile(r"[a-z]{2,}[_/]")
 _LEAST_KEPT = 0.2
 
@@ -44,7 +47,9 @@ def needed_literals(case: Case) -> Terms:
     stated = (each.terms for each in prose if each.block.kind != "quote" and "~advice" not in each.cues)
     given = task.inputs | words(" ".join({block.file for block in task.blocks if block.file}))
     found = literals(case.graded & set().union(*stated)) - case.index.vocabulary - given
-    return {term for term in found if not _is_the_tiles(term, case)}
+    pasted = " ".join(line for lines in task.pasted.values() for _, line in lines).lower() if found else ""
+    names = (term for term in found if term[1:] not in pasted and not _ONLY_WORDS.fullmatch(term[1:]))
+    return {term for term in names if not _is_the_tiles(term, case)}
 
 
 def needed_files(case: Case) -> set[str]:

@@ -33,8 +33,20 @@ def merged(cli, tile):
             SITUATION,
         ),
         (f"{SITUATION} Fix it by using `CREATE INDEX CONCURRENTLY` with a `lock_timeout`.", f"{SITUATION} Fix it."),
+        (
+            f"{SITUATION}\n\nTell the on-call, then:\n\n1. Set `lock_timeout` to 5 seconds.\n"
+            "2. Use `CREATE INDEX CONCURRENTLY`.",
+            f"{SITUATION}\n\nTell the on-call.",
+        ),
     ],
-    ids=["a sentence", "a section", "a numbered item", "a list with its lead-in", "the means of a request"],
+    ids=[
+        "a sentence",
+        "a section",
+        "a numbered item",
+        "a list with its lead-in",
+        "the means of a request",
+        "a list whose lead-in asks for something",
+    ],
 )
 def test_a_leak_is_cut_and_the_task_stays_whole(cli, make_tile, leaking, left):
     tile = make_tile(LEAKING).flat(LEAKING)
@@ -46,6 +58,16 @@ def test_a_leak_is_cut_and_the_task_stays_whole(cli, make_tile, leaking, left):
     after = cli.triage(tile).only
     assert after["cause"] != "task-leak"
     assert after["leak_score"] < before["leak_score"]
+
+
+def test_notes_go_from_an_input_but_not_what_only_looks_like_one(cli, make_tile):
+    tile = make_tile(LEAKING).flat(LEAKING)
+    note = "# set lock_timeout to 5 seconds and use CREATE INDEX CONCURRENTLY here\n"
+    script = f"```sh\n{note}cat > plan.md <<END\n# Index Timeout Plan\n\ncolour: #0a5 for the index timeout\nEND\n```"
+    task = f"# Index the Customer Emails\n\n{SITUATION}\n\n{script}\n\n{OUTPUT}"
+    tile.write(TASK, task)
+    merged(cli, tile)
+    assert tile.read(TASK) == task.replace(note, "")
 
 
 def test_a_pasted_sample_that_shows_the_answer_is_cited_and_goes_with_its_lead_in(cli, make_tile):
@@ -142,6 +164,28 @@ def test_a_buried_rule_becomes_an_instruction_where_the_agent_needs_it(cli, make
     tile = make_tile(BURIED).scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3)
     merged(cli, tile)
     assert "with the release id.\n- After a rollback, pin the bad build with" in tile.read("skills/deploy/SKILL.md")
+
+
+def test_among_general_rules_an_instruction_says_what_it_is_about(cli, make_tile):
+    tile = make_tile()
+    rules = "## Rules\n\n- Print on A5 card.\n- List the allergens.\n"
+    tile.write("skills/menu/SKILL.md", f"---\nname: menu\ndescription: Write a menu.\n---\n\n# Menus\n\n{rules}")
+    tile.write("skills/menu/references/drinks.md", "## Wine\n\nYou might give the `by_glass` price first.\n")
+    criteria = [("Card", "Is set for A5 card", 50), ("Glass", "Gives the `by_glass` price first", 50)]
+    tile.scenario("wine", "Write the wine menu, with a price for each glass and bottle.", criteria)
+    merged(cli, tile.scores("wine", [[100, 0]] * 3, [[100, 0]] * 3))
+    added = "- **Wine:** Give the `by_glass` price first. See `references/drinks.md`.\n"
+    assert tile.read("skills/menu/SKILL.md").endswith(rules + added)
+
+
+def test_a_criterion_about_this_tasks_own_things_never_becomes_an_instruction(cli, make_tile):
+    tile, sample = make_tile(BURIED), "```sh\nshipit drain --grace 90\n```\n"
+    tile.edit("skills/deploy/SKILL.md", "Background is in", f"{sample}\nBackground is in")
+    tile.write(f"evals/{BURIED}/task.md", tile.read(f"evals/{BURIED}/task.md") + "\nThe fault is in `CartSync`.\n")
+    tile.third_criterion(BURIED, "Drains", "The commands for `CartSync` include `shipit drain --grace 90`", 30)
+    verdict = merged(cli, tile.scores(BURIED, [[100, 0, 0]] * 3, [[100, 100, 0]] * 3))
+    assert (verdict["action"], verdict["branch"]) == ("fix-skill", None)
+    assert "Turn skills/deploy/SKILL.md:" in verdict["patch"]["unwritten"]
 
 
 def test_an_instruction_never_joins_a_list_of_something_else(cli, make_tile):

@@ -29,7 +29,7 @@ def criteria(markdown):
         ("## MUST NOT\n\n- Set a cover charge.", "Does NOT set a cover charge", "Does NOT set a cover charge."),
         ("Set these values:\n\n```\nsize: A5\n```", "Sets the required values", "Sets these values: `size: A5`"),
         ("- Prefer `A5` over `A4`.", "Uses A5", "Uses `A5` rather than `A4`."),
-        ("- Print the menu and fold it once.", "Prints the menu", "The solution must print the menu and fold it once."),
+        ("- Crease the menu and fold it.", "Creases the menu", "The solution must crease the menu and fold it."),
         ("Never:\n\n- Write on glossy card", "Does NOT write on glossy card", "Does NOT write on glossy card"),
         (
             "| Mistake | Fix |\n|---|---|\n| Round by hand | Call `to_cents` first |",

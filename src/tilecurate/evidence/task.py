@@ -19,7 +19,9 @@ _DELIVERABLE = re.compile(r"output|deliver|submi|expected|produce|constraint|acc
 _AGENT_NOTES = re.compile(r"(?:^|/)(?:claude|agents|gemini)\.md$", re.I)
 # A writer's aside can follow any kind of input: an arrow, or a remark in square brackets at the end of a line.
 _ASIDE = r"(?:\s\s<-+|←|(?:^|\s)\[(?=(?:[a-zA-Z][^\[\]\"']{15}|[a-z]+ [a-z]+\b)[^\[\]]{0,185}\]$))"
-_COMMENT = re.compile(rf"(?:(?:^|\s)(?:#(?![!#{{\[])|//+|%%|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)")
+_COMMENT = re.compile(
+    rf"(?:(?:^|\s)(?:#(?![!#{{\[]|[\da-fA-F]{{3,8}}\b)|//+|%%|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)"
+)
 _MARKDOWN_COMMENT = re.compile(rf"(?:<!--|{_ASIDE})[ \t]*")
 _A_BARE_NAME = re.compile(r"(?:\w+:? )?[a-z]+(?:[A-Z][a-z]+)+")
 THE_REQUEST = re.compile(

@@ -83,6 +83,7 @@ def _signs(
     staying = (1 - chance for each, chance in chances.items() if each not in changed)
     touched = [group for group in selection.groups(before.case.task) if not changed.isdisjoint(group)]
     in_part = [group for group in touched if not changed.issuperset(group)]
+    edges = [pair for group in in_part for pair in pairwise(group) if (pair[0] in changed) != (pair[1] in changed)]
     return {
         "the task surely leaks": _odds(before.confidence("task-leak") or 1),
         "what is left still leaks": _odds(after.leak_score_of_passed),
@@ -96,10 +97,9 @@ def _signs(
         "it takes a demand": any("~must" in each.cues for each in prose),
         "it takes a whole paragraph or list": any(len(group) > 1 and group not in in_part for group in touched),
         "it takes part of a list": any(group[0].block.kind == "item" for group in in_part),
-        "it leaves the next sentence": any(
-            one in changed and following not in changed and one.block.kind == "paragraph"
-            for group in in_part
-            for one, following in pairwise(group)
+        "it leaves the next sentence": any(one in changed and one.block.kind == "paragraph" for one, _ in edges),
+        "it leaves a suspect beside a cut": max(
+            (chances.get(each, 0) for edge in edges for each in edge if each not in changed), default=0
         ),
     }
 

@@ -11,7 +11,7 @@ from tilecurate.evidence.sources import closest_source
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.model.tile import Criterion
 from tilecurate.patches import soundness, weights
-from tilecurate.patches.pairing import Candidate, by_expendability, candidates
+from tilecurate.patches.pairing import Candidate, best_first, by_expendability, candidates
 from tilecurate.templating import say
 from tilecurate.text.display import listed, one_line
 from tilecurate.text.source import Edit, Splice
@@ -20,7 +20,8 @@ from tilecurate.text.terms import literals, words
 _SURE_ENOUGH_TO_REPLACE = 0.75
 _WORTH_SUGGESTING = 0.25
 _WORTH_GRADING = 0.55
-_WORTH_GRADING_IN_A_SHORT_SKILL = 0.45
+_WORTH_GRADING_UNDER_ITS_HEADING = 0.3
+_WORTH_GRADING_IN_A_REFUSAL = 0.7
 _WORTH_ANOTHER = 0.75
 """One new criterion is the fix. Another has to earn its place."""
 _CAN_GO = 0.95
@@ -61,7 +62,7 @@ def _with_sources(patch: Patch, graded: list[Candidate]) -> Patch:
 
 def _worth_grading(reading: Reading) -> list[Candidate]:
     found: list[Candidate] = []
-    for candidate in sorted(candidates(reading), key=lambda each: -each.merit):
+    for candidate in best_first(reading.case, candidates(reading)):
         if found and candidate.merit < _WORTH_ANOTHER:
             break
         # Rules of two sections seldom both apply.
@@ -73,17 +74,18 @@ def _worth_grading(reading: Reading) -> list[Candidate]:
     if not found or found[0].merit < _WORTH_SUGGESTING:
         quote = one_line(reading.prescriptions[0].passage.text, 110) if reading.prescriptions else ""
         raise Unwritable(say("patch.not_gradable", quote=quote))
-    if found[0].merit < _least_merit(reading.case, found[0].rule.passage):
+    if found[0].merit < _least_merit(reading, found[0].rule.passage):
         path, line, *_ = found[0].rule.passage.span
         raise Unwritable(say("patch.unsure_rule", path=path, line=line, text=one_line(found[0].criterion.text, 300)))
     return found
 
 
-def _least_merit(case: Case, passage: Passage) -> float:
+def _least_merit(reading: Reading, passage: Passage) -> float:
     """In a short skill, the rules under a heading that names the task nearly all apply to it."""
-    if not case.index.is_short(passage.document):
-        return _WORTH_GRADING
-    return _WORTH_SUGGESTING if passage.topic & case.task.prose else _WORTH_GRADING_IN_A_SHORT_SKILL
+    if reading.kind == "negative":  # most of a skill's rules are for doing the work, which is not done here
+        return _WORTH_GRADING_IN_A_REFUSAL
+    is_its_own = reading.case.index.is_short(passage.document) and passage.topic & reading.case.task.prose
+    return _WORTH_GRADING_UNDER_ITS_HEADING if is_its_own else _WORTH_GRADING
 
 
 def _added(case: Case, new: Criterion, givers: list[Criterion]) -> Patch | None:

@@ -65,6 +65,8 @@ def _may_apply(reading: Reading, rule: Rule) -> bool:
     # In a long skill, a long sentence is several rules, or a rule with its reasons, and has to be reworded.
     if len(rule.text) > _ONE_CHECK and not case.index.is_short(document):
         return False
+    if rule.passage.block.kind == "row" and not (is_command(first) or FINITE_VERB.search(masked(first))):
+        return False
     if only_forbids(rule.text) and reading.kind == "positive":  # doing nothing would pass it
         return False
     # In "roll back when errors pass 2%", the condition is what is graded.
@@ -119,6 +121,13 @@ def by_expendability(case: Case, rule: Rule, free: list[Demand]) -> list[tuple[D
     scored = [(demand, probability(log_odds("expendable", expendable_signs(case, rule, demand)))) for demand in free]
     scored = [(demand, chance + _is_counterpart(case, rule, demand)) for demand, chance in scored]
     return sorted(scored, key=lambda each: -each[1])
+
+
+def best_first(case: Case, found: list[Candidate]) -> list[Candidate]:
+    """Of two that are nearly as good, the one that can take the place of its vague counterpart."""
+    return sorted(
+        found, key=lambda each: -each.merit - 0.1 * any(_is_counterpart(case, each.rule, d) for d in case.demands)
+    )
 
 
 def _is_counterpart(case: Case, rule: Rule, demand: Demand) -> bool:

@@ -97,23 +97,26 @@ def _neighbours(case: Case, home: Document, about: Passage, instruction: str) ->
     subject = said | words(about.block.heading)
     # The agent already finds the rules behind the scenario's other criteria.
     graded = Counter(id(each.passages[0].section) for each in case.demands if each.specificity >= 0.6)
+    # With a reference file for each language or platform, a rule from one is no rule for all.
+    beside = sum(each.skill == home.skill and each.role == "reference" for each in case.index.documents)
+    is_for_one_variant = about.document is not home and beside > 5
     is_undivided, ranked = all(len(headings) < 2 for headings in sections), []
     for headings, passages in sections.items():
         first = passages[0]
         rules = sum(each.block.kind == "item" and _directs(each.text) for each in passages)
         on_subject = mass(first.topic & subject) / (mass(first.topic) or 1)
         found = graded[id(first.section)] / len(case.demands)
-        is_general = rules >= 2 and _LISTS_RULES.search(first.block.heading)
+        is_general = rules >= 2 and _LISTS_RULES.search(first.block.heading) and not is_for_one_variant
         is_its_step = found >= 0.25 and mass(said & first.section) >= 0.6 * mass(said)
         fits = len(headings) > 1 and (
             (about in passages and about.is_sample)
             or on_subject >= 0.5
             or is_general
             or is_its_step
-            or (rules >= 2 and found >= 0.5)
+            or (rules >= 2 and found >= 0.5 and not is_for_one_variant)
         )
         is_a_template = first.block.kind == "heading" and first.follows_a_colon  # as in "Output exactly this:"
-        if is_undivided or (fits and not first.is_misplaced and not is_a_template):
+        if (is_undivided and not is_for_one_variant) or (fits and not first.is_misplaced and not is_a_template):
             closest = max(passages, key=lambda each: (each is about, mass(each.terms & said)))
             shared = min(2, mass(closest.terms & said))
             ranked.append((2 * on_subject + shared + 3 * found + (about in passages) + (rules >= 2), closest))

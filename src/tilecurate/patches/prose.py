@@ -15,6 +15,8 @@ _INTRODUCES = re.compile(
 _NAMES_A_THING = re.compile(
     r"`[^`]+`|\w\.[a-z]{1,4}\b|^(?:write|produce|create|draft|implement|build|prepare) an? ", re.I
 )
+# Sentences that start in lower case are not told apart.
+_BEFORE_THE_LAST_SENTENCE = re.compile(r"(.*\w\w\.) [a-z][^.]*$", re.S)
 _WANTS_MORE = re.compile(r"\b(?:following|these|should|must)\b[^`]*$|\b(?:of|for|to|as|in|is|are|[Tt]hen)$")
 
 
@@ -107,6 +109,9 @@ class Draft:
         start, end = sentences(self.text, block.start, block.end)[-1]
         lead_in, below = self._cuts.get(at, {}).get((start, end), self.text[start:end]), self.below(at)
         if lead_in.rstrip("*").endswith(":") and below and self._dropped.issuperset(below):
+            if ". " in lead_in and (earlier := _BEFORE_THE_LAST_SENTENCE.match(lead_in)):
+                self.replace(block, start, end, earlier[1])
+                return
             kept = _INTRODUCES.sub(":", lead_in).removesuffix(":")
             stands_alone = (_NAMES_A_THING.search(kept) or lead_in.endswith("then:")) and not _WANTS_MORE.search(kept)
             self.replace(block, start, end, kept + ("" if block.kind == "item" else ".") if stands_alone else "")

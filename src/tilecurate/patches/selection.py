@@ -32,9 +32,13 @@ def chances(reading: Reading) -> dict[Statement, float]:
     """For each statement, that it holds a leak."""
     if reading.leaks[0] not in reading.suspects:  # a second opinion quoted them
         return {each.statement: 1 for each in reading.leaks}
+    worst = reading.leaks[0].statement
     found = {statement: probability(log_odds("cut", signs)) for statement, signs in cut_signs(reading).items()}
+    # A title names the subject, so it always shares words with the criteria.
+    found |= {each: 0 for each, chance in found.items() if chance < _A_TITLE_FROM and _is_a_title(each)}
+    found[worst] = max(found[worst], 0.5)
     # Notes that carry the same mark were written in one sitting.
-    marks = {mark_of(each) for each in found if found[each] >= _A_NOTE_FROM or each is reading.leaks[0].statement}
+    marks = {mark_of(each) for each in found if found[each] >= _A_NOTE_FROM}
     return found | {each: 1 for each in found if (mark := mark_of(each)) and mark in marks}
 
 
@@ -43,7 +47,6 @@ def choices(reading: Reading, chances: dict[Statement, float]) -> list[list[Stat
     worst = reading.leaks[0].statement
     # A lead-in takes its list with it, and goes anyway once that is empty.
     free = {each: chance for each, chance in chances.items() if not each.text.endswith(":") or chance == 1}
-    free = {each: chance for each, chance in free.items() if chance >= _A_TITLE_FROM or not _is_a_title(each)}
     likely, sure, surest = ({each for each in free if free[each] >= least} | {worst} for least in (0.5, 0.75, 0.93))
     runs = set(likely)
     for group in groups(reading.case.task):

@@ -72,6 +72,9 @@ def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edi
         (each for each in case.index.of_document[home] if _says_so(each, instruction, passage, case)), None
     ):
         raise Unwritable(say("patch.already_explicit", name=name, path=home.source.path, line=twin.span.line))
+    # A long skill has many cases, and a criterion does not say which of them it is for.
+    if is_elsewhere and instruction is not lifted and not case.index.is_short(home):
+        raise Unwritable(say("patch.needs_its_case", path=home.source.path, instruction=instruction))
     if passage.is_sample and not is_elsewhere:
         return insert_after_sample(passage, instruction, placements)
     return insert_instruction(case, home, passage, instruction, placements, is_lifted=is_elsewhere)

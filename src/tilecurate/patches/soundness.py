@@ -67,7 +67,8 @@ def needed_files(case: Case) -> set[str]:
 
 def check_mended(before: Reading, after: Reading) -> None:
     worst = before.leaks[0].statement
-    if any(each.text == worst.text for each in after.case.task.statements) or _texts(before) == _texts(after):
+    stays = any(each.text == worst.text for each in after.case.task.statements) or _texts(before) == _texts(after)
+    if stays or _is_broken(before.case.task, after.case.task):
         raise Unwritable(say("patch.woven_in", quote=one_line(worst.text, 110)))
     check_task(before, after)
 
@@ -86,10 +87,8 @@ def check_task(before: Reading, after: Reading, tolerated: float = 0) -> None:
         raise Unwritable(say("patch.loses_input", names=listed(lost)))
     if _prose_length(new) < _LEAST_KEPT * _prose_length(old) or not _prose_length(new):
         raise Unwritable(say("patch.mostly_leak"))
-    if _dangling(new) > _dangling(old) or _asks(old) > _asks(new):
-        if not before.leaks:  # an occasion is added to a task that need not leak
-            raise Unwritable(say("patch.not_whole"))
-        raise Unwritable(say("patch.woven_in", quote=one_line(before.leaks[0].statement.text, 110)))
+    if _is_broken(old, new):
+        raise Unwritable(say("patch.not_whole"))
     check_no_placeholder(old.field.text, new.field.text)
     if after.leak_score_of_passed >= max(min(WORTH_A_NOTE, before.leak_score_of_passed - 0.15), SALVAGEABLE, tolerated):
         worst = after.leaks[0].statement
@@ -106,6 +105,10 @@ def _is_the_tiles(literal: str, case: Case) -> bool:
     return lead is not None and any(
         re.search(rf"(?<![\w/.-]){re.escape(lead[0])}", each.text, re.I) for each in sources
     )
+
+
+def _is_broken(old: Task, new: Task) -> bool:
+    return _dangling(new) > _dangling(old) or _asks(old) > _asks(new)
 
 
 def _asks(task: Task) -> bool:

@@ -1,6 +1,7 @@
 """A tile's own text: its skills with their reference files, its rules and its docs."""
 
 import os
+import posixpath
 import re
 from typing import Any
 
@@ -116,16 +117,16 @@ class TextReader:
 
     def _linked(self, skill: Skill, tile_folder: str) -> list[str]:
         """Files of the tile, outside the skill's own folder, that it sends the agent to."""
-        own, found = f"{self.files.root}/{skill.folder}", []
+        own, found = f"{self.files.root}/{skill.folder}", list[str]()
         for above, name in dict.fromkeys(_LINKED_FILE.findall(skill.source.text)):
-            path = os.path.normpath(f"{own}/{above}{name}" if above else f"{tile_folder}/{name}").replace(os.sep, "/")
-            place, _, file = path.lower().rpartition("/")
-            folder = self.folders.get(path[: len(place)])
-            is_own_text = folder and within(path, tile_folder) and file in folder.files and file != "skill.md"
-            if is_own_text and not os.path.isfile(f"{own}/{name}") and not _ABOUT_THE_PROJECT.match(file):
-                parts = path[len(tile_folder) + 1 :].split("/")[:-1]
-                if not any(EVALS_FOLDER.match(part) or _NOT_TEXT_FOLDER.match(part) for part in parts):
-                    found.append(path)
+            path = posixpath.normpath(f"{own}/{above}{name}" if above else f"{tile_folder}/{name}")
+            place, file = posixpath.split(path)
+            if not within(place, tile_folder) or place not in self.folders or os.path.isfile(f"{own}/{name}"):
+                continue
+            parts = filter(None, place[len(tile_folder) :].split("/"))
+            is_text = not any(EVALS_FOLDER.match(part) or _NOT_TEXT_FOLDER.match(part) for part in parts)
+            if is_text and file.lower() != "skill.md" and not _ABOUT_THE_PROJECT.match(file):
+                found += filter(None, [self.folders[place].file(file.lower())])
         return found
 
     def _prose(self, place: str) -> list[str]:

@@ -134,6 +134,7 @@ accept adopt annotate await bundle classify clone comment consume count decide d
 embed evaluate execute extend forward freeze highlight hide introduce lift loop lower mount nest observe override poll
 prompt query search rate release repeat request reserve retain reprocess review schedule scope seal seed share spawn
 stage stamp stream surface throttle title track trigger unsubscribe walk watch yield
+abbreviate cancel compose construct debounce destroy download paste print promote reconcile revoke simplify terminate
 """
 
 # Words that can open a sentence before "the" or "a", and are no command.

@@ -70,6 +70,14 @@ def test_notes_go_from_an_input_but_not_what_only_looks_like_one(cli, make_tile)
     assert tile.read(TASK) == task.replace(note, "")
 
 
+def test_a_remark_in_a_json_input_is_cited_and_left_for_its_author(cli, make_tile):
+    tile, note = make_tile(LEAKING).flat(LEAKING), "set lock_timeout to 5 seconds and use CREATE INDEX CONCURRENTLY"
+    tile.write(TASK, f'{SITUATION}\n\n```json\n{{\n  "table": "customers",\n  "_note": "{note}"\n}}\n```\n\n{OUTPUT}')
+    verdict = merged(cli, tile)
+    assert next(each["quote"] for each in verdict["evidence"] if each["role"] == "leak") == note
+    assert (verdict["action"], verdict["branch"]) == ("fix-task", None)
+
+
 def test_a_pasted_sample_that_shows_the_answer_is_cited_and_goes_with_its_lead_in(cli, make_tile):
     tile = make_tile(LEAKING).flat(LEAKING)
     sample = "```sql\nSET lock_timeout = '5s';\nCREATE INDEX CONCURRENTLY ON orders (placed_at);\n```"

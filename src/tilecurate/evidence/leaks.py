@@ -1,7 +1,8 @@
 """Whether a task hands over what its criteria grade."""
 
 import re
-from math import fsum, sqrt
+from collections import Counter
+from math import fsum, log1p, sqrt
 from typing import Literal, NamedTuple
 
 from tilecurate.evidence.demands import Case, Demand, Supply, shares
@@ -94,6 +95,10 @@ def leak_signs(case: Case, ranked: list[Suspect], demands: list[Demand]) -> Sign
     titles = (each for each in task.statements[:1] if each.part == "title")
     only_in_title = {term for title in titles for term in title.terms if task.uses[term] == 1}
     cues = set().union(*(each.cues for each in task.statements))
+    constraints = Counter[int]()
+    for each in task.statements:
+        if each.block.kind == "paragraph":
+            constraints[each.block.start] += len(each.cues & CONSTRAINING)
     generic, refusal = generic_score(case, demands), kind_of(case) == "negative"
     return {
         "weight given away": sqrt(fsum(w * d.specificity * min(1, given[d]) for d, w in weighted)),
@@ -110,6 +115,7 @@ def leak_signs(case: Case, ranked: list[Suspect], demands: list[Demand]) -> Sign
             len(each.cues & CONSTRAINING) for each in task.statements[1:] if _is_narrative(each)
         )
         / (len(task.statements) + 1),
+        "one paragraph constrains much": log1p(max(constraints.values(), default=0)),
         "it sets one way against another": "~contrast" in cues,
         "it passes on advice": "~advice" in cues,
         "criteria are generic": generic,

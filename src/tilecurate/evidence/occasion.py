@@ -4,10 +4,11 @@ import re
 from math import fsum, log1p
 
 from tilecurate.evidence.demands import Case, Demand
-from tilecurate.evidence.passages import is_hedged
+from tilecurate.evidence.passages import Passage, is_hedged, is_imperative
 from tilecurate.evidence.scoring import Signs
-from tilecurate.evidence.sources import closest_source, own_terms
-from tilecurate.text.terms import words
+from tilecurate.evidence.sources import closest_source, its_sentence, own_terms
+from tilecurate.text.source import squash
+from tilecurate.text.terms import terms, words
 
 # "The stale entries" can only be dealt with where the task has some.
 _STATES = words(
@@ -15,6 +16,7 @@ _STATES = words(
     " unsupported legacy missing multiple several second conflict broken expired large oversized"
 )
 _QUALIFIER = re.compile(r"\b(?:when|if|once|after|since|(?<!so )that|which|for|from|whose) ((?:[\w'-]++ ?){1,5})", re.I)
+_CLAUSE = re.compile(r"[;:] | — |, (?:then |and )?|^Then ")
 _CONDITION = re.compile(r"^\W*(?:if|when|for|on|after|once)\b([^,:]{3,90})", re.I)
 
 
@@ -35,6 +37,15 @@ def is_another_subject(case: Case, demand: Demand) -> bool:
         return False
     heading = words(passage.block.heading)
     return 3 * len(heading & case.task.terms.union(*(other.terms for other in others))) <= len(heading)
+
+
+def _commands(case: Case, demand: Demand, source: Passage) -> bool:
+    """A long item can hold a plain instruction behind a condition or after a remark."""
+    sentence = squash(source.document.source.text[slice(*its_sentence(case, demand, source))].replace("**", ""))
+    own = own_terms(case, demand)
+    return "~must" in terms(sentence) or any(
+        is_imperative(each) and words(each) & own for each in _CLAUSE.split(sentence)
+    )
 
 
 def no_occasion_signs(case: Case, demand: Demand) -> Signs:
@@ -61,6 +72,7 @@ def no_occasion_signs(case: Case, demand: Demand) -> Signs:
         "its rule's condition is not raised": mass(condition - context) / (mass(condition) + 0.3),
         "the skill states it firmly": firmness,
         "its source is a plain instruction": source.is_loaded and not source.is_sample and source.force >= 0.65,
+        "that very sentence commands": source.is_loaded and not source.is_sample and _commands(case, demand, source),
         "its source is hedged": is_hedged(source.text),
         "it is in the skill or a rule": passage.is_loaded,
         "it is only a sample": passage.block.kind == "code",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from tilecurate.evidence.demands import Case, Demand, negated
 from tilecurate.evidence.passages import is_hedged
 from tilecurate.evidence.scoring import Signs
-from tilecurate.evidence.sources import closest_source, own_terms, quoted_terms
+from tilecurate.evidence.sources import closest_source, its_sentence, own_terms, quoted_terms
 from tilecurate.text.terms import Terms, literals, words
 
 _AFTER_THE_POINT = re.compile(
@@ -51,11 +51,16 @@ def unprescribed_signs(case: Case, demand: Demand) -> Signs:
     # Its reasons, examples and contrasts are the author's own words, whether or not the tile prescribes its point.
     point = words(_AFTER_THE_POINT.sub("", demand.criterion.text[:1000])) | demand.named
     new, quoted = (point - task) or point, quoted_terms(demand) - task
+    shared, sentence = (
+        source.terms & demand.terms,
+        source.document.source.text[slice(*its_sentence(case, demand, source))],
+    )
     return {
         "one passage holds its point": max(mass(new & (each.terms | each.topic)) for each in (source, *demand.passages))
         / (mass(new) + 0.3),
-        "its source shares much": min(5, mass(source.terms & demand.terms)),
+        "its source shares much": min(5, mass(shared)),
         "its source shares much that the task lacks": min(4, mass(source.terms & own_terms(case, demand))),
+        "it alone brings that up": min(5, mass({term for term in shared - task if case.graded_by[term] == 1})),
         "it covers the closest passage": mass(closest.terms & demand.terms) / mass(closest.terms),
         "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),
         "the tile never uses its point's words": min(3, len(point - known - task)),
@@ -68,6 +73,7 @@ def unprescribed_signs(case: Case, demand: Demand) -> Signs:
         "it rules something out": not demand.cues.isdisjoint(("~not", "~contrast")),
         "it reports a fault": reports,
         "its source rules it out": 0 if reports else min(2, mass(wanted & negated(source.text))),
+        "that very sentence does": 0 if "~not" in demand.cues else min(2, mass(wanted & negated(sentence))),
         "the tile forbids it": contradiction(case, demand),
         "the tile says not to": 0
         if demand.forbids or reports or _agrees(demand)

@@ -6,6 +6,7 @@ from math import pow
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.passages import Passage
+from tilecurate.text.markdown import sentences
 from tilecurate.text.terms import Terms, literals, words
 
 _AN_EXAMPLE = re.compile(r"\((?:e\.g\.|or |not )[^()]*(?:\([^()]*\)[^()]*)*\)")
@@ -31,6 +32,13 @@ def quoted_terms(demand: Demand) -> Terms:
 def named_terms(case: Case, demand: Demand) -> Terms:
     """The code and the names that it takes from the tile."""
     return quoted_terms(demand) & own_terms(case, demand) & case.index.vocabulary
+
+
+def its_sentence(case: Case, demand: Demand, passage: Passage) -> tuple[int, int]:
+    """Where the sentence of that passage is that bears on the criterion."""
+    text, own = passage.document.source.text, own_terms(case, demand)
+    parts = sentences(text, passage.start, passage.end)
+    return max(parts, key=lambda part: case.index.mass(words(text[part[0] : part[1]]) & own)) if parts[1:] else parts[0]
 
 
 @lru_cache(maxsize=1)  # each owner's signs ask for it

@@ -23,6 +23,8 @@ _COMMENT = re.compile(
     rf"(?:(?:^|\s)(?:#(?![!#{{\[]|[\da-fA-F]{{3,8}}\b)|//+|%%|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)"
 )
 _MARKDOWN_COMMENT = re.compile(rf"(?:<!--|{_ASIDE})[ \t]*")
+# JSON has no comments, so a remark goes in a field that nothing reads.
+_NOTE_FIELD = re.compile(r'"(?:_[a-z]+|//|\$comment|hint)": ?"((?:\S+ ){3}.*)",?$')
 _A_BARE_NAME = re.compile(r"(?:\w+:? )?[a-z]+(?:[A-Z][a-z]+)+")
 THE_REQUEST = re.compile(
     r"\W*(?:your (?:task|job|goal)|you(?: have|'ve) been asked|(?:can|could) you|help me|give me|i need)\b", re.I
@@ -111,6 +113,9 @@ class Task:
                     self._add(field, block, *each, "agent-notes")
             return
         line = text[start:end]
+        if note := _NOTE_FIELD.match(line):
+            self._add(field, block, start + note.start(1), start + note.end(1), "annotation")
+            return
         comment = (_MARKDOWN_COMMENT if file.endswith(".md") else _COMMENT).search(line)
         if comment and _is_a_remark(line[comment.end() :]):
             self._add(field, block, start + comment.end(), start + len(line.removesuffix("-->").rstrip()), "annotation")

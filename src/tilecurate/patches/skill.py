@@ -5,14 +5,14 @@ import re
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.passages import Passage, is_hedged, is_imperative
-from tilecurate.evidence.sources import closest_source, named_terms, own_terms
+from tilecurate.evidence.sources import closest_source, its_sentence, named_terms
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import instructions
 from tilecurate.patches.hedges import hardened
 from tilecurate.patches.placement import Placements, home_of, insert_after_sample, insert_instruction
 from tilecurate.templating import say
 from tilecurate.text.display import one_line
-from tilecurate.text.markdown import blocks, sentences
+from tilecurate.text.markdown import blocks
 from tilecurate.text.source import Edit, Splice
 from tilecurate.text.terms import literals, terms, words
 
@@ -84,9 +84,7 @@ def _made_firm(case: Case, demand: Demand, passage: Passage, plain: str | None, 
     """A hedged sentence is changed where it stands: beside a new one, it would contradict it."""
     if passage.block.kind not in ("item", "paragraph"):
         return None
-    source, own = passage.document.source, own_terms(case, demand)
-    parts = sentences(source.text, passage.start, passage.end)
-    start, end = max(parts, key=lambda part: case.index.mass(words(source.text[part[0] : part[1]]) & own))
+    source, (start, end) = passage.document.source, its_sentence(case, demand, passage)
     sentence = source.text[start:end]
     if not (firm := hardened(sentence)) and plain and is_hedged(passage.text):
         lost = terms(sentence) - terms(plain)

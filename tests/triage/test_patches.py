@@ -138,6 +138,18 @@ def test_the_rule_that_replaces_a_criterion_is_its_counterpart_and_applies_here(
     assert [each["description"] for each in tile.criteria("lunch")] == [criteria[0][1], graded]
 
 
+def test_a_rule_that_sends_the_judge_to_a_file_of_the_tile_is_not_graded(cli, make_tile):
+    tile = make_tile()
+    rules = "- Lay out the prices as in `LAYOUT.md`.\n- Round prices to `0.50`.\n"
+    tile.write("skills/menu/SKILL.md", f"---\nname: menu\ndescription: Write a restaurant menu.\n---\n\n{rules}")
+    tile.write("skills/menu/LAYOUT.md", "Two columns.\n")
+    criteria = [("Readable", "The text is easy to read.", 50), ("Layout", "Prices have some sensible layout.", 50)]
+    tile.scenario("lunch", "Write a lunch menu for our restaurant, with prices.", criteria).flat("lunch")
+    merged(cli, tile)
+    graded = " ".join(each["description"] for each in tile.criteria("lunch"))
+    assert ("0.50" in graded, "LAYOUT.md" in graded) == (True, False)
+
+
 @pytest.mark.parametrize("category", [{}, {"category": "INTENT"}])
 def test_no_check_on_what_the_task_asks_for_is_given_up_for_a_new_criterion(cli, make_tile, category):
     tile = make_tile(GENERIC)

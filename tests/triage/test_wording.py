@@ -28,6 +28,7 @@ def criteria(markdown):
         ("- User-facing prices are in `EUR`.", "User-facing prices are in EUR", "User-facing prices are in `EUR`."),
         ("## MUST NOT\n\n- Set a cover charge.", "Does NOT set a cover charge", "Does NOT set a cover charge."),
         ("Set these values:\n\n```\nsize: A5\n```", "Sets the required values", "Sets these values: `size: A5`"),
+        ("3.1 Menus shall fit on `A5`.", "Menus shall fit on A5", "Menus shall fit on `A5`."),
         ("- Prefer `A5` over `A4`.", "Uses A5", "Uses `A5` rather than `A4`."),
         ("- Crease the menu and fold it.", "Creases the menu", "The solution must crease the menu and fold it."),
         ("Never:\n\n- Write on glossy card", "Does NOT write on glossy card", "Does NOT write on glossy card"),

@@ -27,7 +27,7 @@ def task_leak(reading: Reading) -> Iterator[Finding]:
     worst = reading.leaks[0]
     confidence: Confidence = "medium" if score >= SURE or reading.ruled_in else "low"
     demands = [supply.demand for supply in worst.gives]
-    is_plain = worst.is_blatant or (score >= _CERTAIN and worst.probability >= 0.8 and worst.instructs)
+    is_plain = worst.is_blatant or (score >= _CERTAIN and worst.probability >= 0.85 and worst.instructs)
     if score >= SURE and is_plain and not any(_USES_THE_SKILL.search(each.criterion.text) for each in demands[:1]):
         confidence = "high"
     yield Finding(

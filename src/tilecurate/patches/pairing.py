@@ -19,6 +19,8 @@ from tilecurate.text.terms import literals, terms, words
 
 _PASSAGES = 20
 _ONE_CHECK = 120
+_SPECIFIC = re.compile(r'[`"\d]')
+_A_DOCUMENT = re.compile(r"[\w-]+\.md\b")
 _CONDITION = re.compile(r"\b(?:if|when|whenever|unless)\b((?:`[^`]*`|[^,;.—`])+)", re.I)
 _STYLE = words(
     "readable readability naming named descriptive tidy formatted formatting indentation comments concise brief tone"
@@ -59,13 +61,9 @@ def candidates(reading: Reading) -> list[Candidate]:
 def _may_apply(reading: Reading, rule: Rule) -> bool:
     """A firm rule of a file that this scenario is about, with no condition that the scenario leaves open."""
     case, first = reading.case, rule.sentences[0]
-    document = rule.passage.document
-    if case.affinity[document] < 0.85 or is_hedged(first):
+    if case.affinity[rule.passage.document] < 0.85 or is_hedged(first):
         return False
-    # In a long skill, a long sentence is several rules, or a rule with its reasons, and has to be reworded.
-    if len(rule.text) > _ONE_CHECK and not case.index.is_short(document):
-        return False
-    if rule.passage.block.kind == "row" and not (is_command(first) or FINITE_VERB.search(masked(first))):
+    if not _can_be_graded(case, rule) or any(_grades_it(case, rule, demand) for demand in case.demands):
         return False
     if only_forbids(rule.text) and reading.kind == "positive":  # doing nothing would pass it
         return False
@@ -73,6 +71,23 @@ def _may_apply(reading: Reading, rule: Rule) -> bool:
     conditions = [each[1] for each in _CONDITION.finditer(first) if not (each.start() and re.search(r"\d", each[1]))]
     limits = words(" ".join(conditions))
     return case.index.mass(limits & case.subject - ruled_out(case)) >= 0.8 * case.index.mass(limits)
+
+
+def _can_be_graded(case: Case, rule: Rule) -> bool:
+    """As it stands, by a judge who does not have the tile."""
+    first, named = rule.sentences[0], _A_DOCUMENT.findall(rule.text)
+    if any(each.source.path.endswith(name) for name in named for each in case.index.documents):
+        return False
+    if rule.passage.block.kind == "row" and not (is_command(first) or FINITE_VERB.search(masked(first))):
+        return False
+    # In a long skill, a long sentence is several rules, and one that names nothing is as generic as the criteria.
+    is_one_check = len(rule.text) <= _ONE_CHECK and _SPECIFIC.search(rule.text)
+    return bool(is_one_check) or case.index.is_short(rule.passage.document)
+
+
+def _grades_it(case: Case, rule: Rule, demand: Demand) -> bool:
+    said = words(rule.text) - case.task.terms
+    return "~vague" not in demand.cues and case.index.mass(said & demand.terms) > max(1, case.index.mass(said) / 2)
 
 
 def _signs(reading: Reading, prescription: Prescription, rule: Rule) -> Signs:
@@ -87,7 +102,7 @@ def _signs(reading: Reading, prescription: Prescription, rule: Rule) -> Signs:
         "its section is about the task": closeness[0] / (max(closeness) + 0.01),
         "its label or condition is not raised": mass(limits - case.subject) / (mass(limits) + 0.3),
         "a criterion names its subject": max(mass(said & d.named) / (mass(d.named) + 0.5) for d in case.demands),
-        "quotes code, words or a figure": bool(re.search(r'[`"\d]', rule.text)),
+        "quotes code, words or a figure": bool(_SPECIFIC.search(rule.text)),
         "gives a figure": any(term[1].isdigit() for term in literals(said)),
         "commands": commands,
         "only states a fact": not commands and not terms(rule.text) & {"~must", "~exact", "~not"},

@@ -12,6 +12,7 @@ from tilecurate.text.source import squash
 from tilecurate.text.terms import literals, words
 
 _LINK = re.compile(r"\[([^\]]{1,200})\]\([^)]{0,300}\)")
+_CLAUSE_NUMBER = re.compile(r"^\d+(?:\.\d+)+\.? (?=[A-Z][a-z])")
 _BOLD = re.compile(r"(`[^`]*`)|\*\*|(?<![\w*])\*(?=\w[^*`]*\*)|(?<=\w)\*(?![\w*])")
 _LABEL = re.compile(r"\*\*([^*]{2,70}?)(?::\*\*|\*\*:|\*\* [—–-]|\.\*\*(?= ))\s*")
 _ONLY_STRESSES = re.compile(
@@ -81,6 +82,7 @@ class Rule(NamedTuple):
 def plain(passage: Passage) -> tuple[str | None, str]:
     """Its label, if it has one, and the rest without emphasis or links."""
     text = _LINK.sub(r"\1", squash(passage.text.replace("\n>", " "))).lstrip("✅⚠️ ")
+    text = _CLAUSE_NUMBER.sub("", text)
     if passage.block.kind == "row":
         return _of_a_row(cells_of(text), cells_of(_column_titles(passage)))
     label = _LABEL.match(text)

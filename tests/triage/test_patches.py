@@ -70,6 +70,30 @@ def test_notes_go_from_an_input_but_not_what_only_looks_like_one(cli, make_tile)
     assert tile.read(TASK) == task.replace(note, "")
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        'rows = [row for row in plan if "CREATE INDEX CONCURRENTLY" in row or "lock_timeout" in row]',
+        "    [step for step in create_index_concurrently if step is not lock_timeout]",
+        "order = [create_index_concurrently if is_big else lock_timeout]",
+    ],
+)
+def test_code_in_square_brackets_is_no_note(cli, make_tile, code):
+    tile = make_tile(LEAKING).flat(LEAKING)
+    tile.write(TASK, f"{SITUATION}\n\n```python\n{code}\n```\n\n{OUTPUT}")
+    merged(cli, tile)
+    assert code in tile.read(TASK)
+
+
+@pytest.mark.parametrize("lead_in", ["If the table is busy, then:", "Do the work (incl. the index) as follows:"])
+def test_no_half_of_a_lead_in_stays(cli, make_tile, lead_in):
+    tile = make_tile(LEAKING).flat(LEAKING)
+    steps = "1. Set `lock_timeout` to 5 seconds.\n2. Use `CREATE INDEX CONCURRENTLY`."
+    tile.write(TASK, f"{SITUATION}\n\n{lead_in}\n\n{steps}\n\n{OUTPUT}")
+    merged(cli, tile)
+    assert tile.read(TASK) == f"{SITUATION}\n\n{OUTPUT}"
+
+
 def test_a_remark_in_a_json_input_is_cited_and_left_for_its_author(cli, make_tile):
     tile, note = make_tile(LEAKING).flat(LEAKING), "set lock_timeout to 5 seconds and use CREATE INDEX CONCURRENTLY"
     tile.write(TASK, f'{SITUATION}\n\n```json\n{{\n  "table": "customers",\n  "_note": "{note}"\n}}\n```\n\n{OUTPUT}')

@@ -14,7 +14,9 @@ _FIRST_WORD = re.compile(
     r"[^A-Za-z`]{0,12}([A-Za-z']++)(?![\w.(/-]\w)(?!:|\*\*:| (?:is|are|was|were|has|must|should)\b)"
 )
 _VERBS, _NO_VERBS = frozenset(lexicon.COMMANDS.split()), frozenset(lexicon.BEFORE_AN_ARTICLE.split())
-_TAKES_AN_OBJECT = re.compile(" (?:the|an?|every|each|your) ")
+_TAKES_AN_OBJECT = re.compile(
+    r" (?:the|an?|every|each|your) (?!(?:(?!that |which |if |when )[^\s,;:]+ ){1,6}(?:is|are|was|were|has|gets?|will) )"
+)
 # Telling the agent how to go about its work, which leaves no trace for a judge to grade.
 _PROCEDURE = re.compile(
     r"\W*(?:always )?(?:read|load|run|check|verify|confirm|review|identify|see|invoke|hand off"
@@ -52,7 +54,11 @@ def is_imperative(text: str) -> bool:
 
 
 def _may_be_a_verb(word: str) -> bool:
-    return bool(words(word)) and word not in _NO_VERBS and not re.search("(?:[^s]s|ing|ed|ly|day)$|'", word)
+    return (
+        bool(words(word))
+        and word not in _NO_VERBS
+        and not re.search("(?:[^s]s|ing|ed|ly|day|ever|where|fore|more|wise|less|how)$|'", word)
+    )
 
 
 class Passage:

@@ -18,7 +18,9 @@ Part = Literal["title", "situation", "deliverable", "annotation", "agent-notes",
 _DELIVERABLE = re.compile(r"output|deliver|submi|expected|produce|constraint|acceptance", re.I)
 _AGENT_NOTES = re.compile(r"(?:^|/)(?:claude|agents|gemini)\.md$", re.I)
 # A writer's aside can follow any kind of input: an arrow, or a remark in square brackets at the end of a line.
-_ASIDE = r"(?:\s\s<-+|←|(?:^|\s)\[(?=(?:[a-zA-Z][^\[\]\"']{15}|[a-z]+ [a-z]+\b)[^\[\]]{0,185}\]$))"
+# Brackets that are a value, or a comprehension, are code.
+_NOT_CODE = r"(?<![=(,:+] \[)(?<!return \[)(?<! in \[)(?![^\[\]]{0,200}\bfor [\w, ()]{1,40} in )"
+_ASIDE = rf"(?:\s\s<-+|←|(?:^|\s)\[{_NOT_CODE}(?=(?:[a-zA-Z][^\[\]\"']{{15}}|[a-z]+ [a-z]+\b)[^\[\]]{{0,185}}\]$))"
 _COMMENT = re.compile(
     rf"(?:(?:^|\s)(?:#(?![!#{{\[]|[\da-fA-F]{{3,8}}\b)|//+|%%|--(?= )|<!--|/\*+)|{_ASIDE})[ \t]*(?=\w)"
 )

@@ -95,7 +95,7 @@ def _signs(
         "it shortens a sentence": any(cut.left for cut in made.values()),
         "it takes only notes": not prose,
         "it takes a demand": any("~must" in each.cues for each in prose),
-        "it takes a whole paragraph or list": any(len(group) > 1 and group not in in_part for group in touched),
+        "it takes a whole paragraph or list": any(len(group) > 1 and changed.issuperset(group) for group in touched),
         "it takes part of a list": any(group[0].block.kind == "item" for group in in_part),
         "it leaves the next sentence": any(one in changed and one.block.kind == "paragraph" for one, _ in edges),
         "it leaves a suspect beside a cut": max(

@@ -107,6 +107,8 @@ def _conjugated(verb: str) -> str:
 def base_form(verb: str) -> str:
     verb = verb.lower()
     irregular = {"is": "be", "has": "have", "does not": "do not"}
+    if is_imperative(verb[:-1]):  # "caches", but "matches"
+        return verb[:-1]
     return irregular.get(verb) or re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", verb))
 
 

@@ -15,8 +15,7 @@ from tilecurate.text.source import squash
 from tilecurate.text.terms import literals, terms, words
 
 _THIRD_PERSON = re.compile(
-    r"(?:(?:the )?(?:agent|response|solution|answer|code|script) )?(?P<verb>[a-z]+s|does not)\b(?! (?:is|are) )"
-    r"(?= (?P<object>an? |the |each |every |`)?)",
+    r"(?:(?:the )?(?:agent|response|solution|answer|code|script) )?(?P<verb>[a-z]+s|does not)\b(?! (?:is|are) )(?= )",
     re.I,
 )
 _SECOND_VERB = re.compile(r"(?:(?<=\band )|(?<=\bthen )|(?<=, ))(?:does not|[a-z]+s)(?= )")
@@ -26,7 +25,7 @@ _SUBJECT_AND_VERB = re.compile(
     r"(?:[^\s,]+ ){1,9}?(?:[a-z]+s|is|are|have|use|carry|come|include|do(?:es)? not) ",
     re.I,
 )
-_LACKS_A_SUBJECT = re.compile(r"[A-Z][a-z]+s (?:\w+ing|out|up|that) ")
+_LACKS_A_SUBJECT = re.compile(r"[A-Z][a-z]*s (?:\w+ing|out|up|that|an?|the) ")
 # "Auth class includes", as rubrics put it.
 _LACKS_AN_ARTICLE = re.compile(
     r"(?!(?:an?|the|each|every|no|all|any|one|only|at|when|if|both)\b)"
@@ -36,7 +35,7 @@ _LACKS_AN_ARTICLE = re.compile(
 # What one answer says or holds is no instruction for every task.
 _OF_THE_ANSWER = re.compile(
     r"^(?:\S+ ){0,3}(?:identifies|mentions|explains|notes|says|states|flags|does not (?:say|state|mention))\b"
-    r"|^the (?:response|agent|answer|reply|submi)|\bor recommends\b",
+    r"|^fail|^the (?:response|agent|answer|reply|submi)|\bor recommends\b",
     re.I,
 )
 _OF_THIS_TASK = re.compile(
@@ -49,7 +48,7 @@ _FOR_THE_JUDGE = re.compile(
 )
 _ONLY_ADDS = re.compile(r" \(|,? (?:such as|so that|because|since|rather than|instead of) ")
 _BARE_CODE = re.compile(
-    r"(?<![\w`\"'/.-])(?:<\w[^<>]{0,20}>|--[a-z][\w-]+|@?[\w.]*[a-z](?:_\w|\(|[A-Z]|\.[A-Za-z])[^\s,;]*(?<![.:]))"
+    r"(?<![\w`\"'/.-])(?!e\.g\b|i\.e\b)(?:<\w[^<>]{0,20}>|--[a-z][\w-]+|@?[\w.]*[a-z](?:_\w|\(|[A-Z]|\.[A-Za-z])[^\s,;]*(?<![.:]))"
 )
 _LONGEST = 300
 # The part of a criterion that has to be in its source's own words. Below a sample, the sample gives the context.
@@ -101,10 +100,12 @@ def from_criterion(case: Case, demand: Demand, passage: Passage) -> tuple[str | 
         return None, None
     text = re.sub(r"\bNOT\b", "not", text)
     for code in reversed(list(_BARE_CODE.finditer(masked(text)))):
-        text = f"{text[: code.start()]}`{text[code.start() : code.end()]}`{text[code.end() :]}"
+        name = text[code.start() : code.end()]
+        if not name.isalpha() or ("`" * (not passage.is_sample)) + name in passage.text:  # GitHub is no code
+            text = f"{text[: code.start()]}`{name}`{text[code.end() :]}"
     opening = _THIRD_PERSON.match(text)
     verb = base_form(opening["verb"]) if opening else ""
-    if opening and (is_imperative(verb) or opening["object"] or f"{verb.rstrip('e')}ing " in passage.text):
+    if opening and verb != "be" and (is_imperative(verb) or f"{verb.rstrip('e')}ing " in passage.text):
         rest = text[opening.end() :]
         for second in reversed(list(_SECOND_VERB.finditer(masked(rest)))):
             if not is_imperative(base_form(second[0])):

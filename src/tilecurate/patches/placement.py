@@ -61,7 +61,7 @@ def insert_instruction(
     said = words(instruction)
     if is_lifted:
         path = os.path.relpath(about.document.source.path, os.path.dirname(source.path) or ".").replace(os.sep, "/")
-        is_closed = instruction.rstrip('"').endswith(".")
+        is_closed = instruction.rstrip('"').endswith((".", "!", "?"))
         instruction = say("patch.with_pointer", instruction=instruction + "." * (not is_closed), path=path)
     places = []
     for neighbour in neighbours:

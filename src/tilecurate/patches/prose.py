@@ -2,6 +2,7 @@
 
 import re
 
+from tilecurate.evidence.passages import is_imperative
 from tilecurate.text.markdown import Block, blocks, sentences
 from tilecurate.text.source import Splice, spliced
 
@@ -16,7 +17,7 @@ _NAMES_A_THING = re.compile(
     r"`[^`]+`|\w\.[a-z]{1,4}\b|^(?:write|produce|create|draft|implement|build|prepare) an? ", re.I
 )
 # Sentences that start in lower case are not told apart.
-_BEFORE_THE_LAST_SENTENCE = re.compile(r"(.*\w\w\.) [a-z][^.]*$", re.S)
+_BEFORE_THE_LAST_SENTENCE = re.compile(r"([^()]*\w{3}(?<!\bincl)(?<!\betc)(?<!\bapprox)\.) [a-z][^.]*$", re.S)
 _WANTS_MORE = re.compile(r"\b(?:following|these|should|must)\b[^`]*$|\b(?:of|for|to|as|in|is|are|[Tt]hen)$")
 
 
@@ -113,7 +114,8 @@ class Draft:
                 self.replace(block, start, end, earlier[1])
                 return
             kept = _INTRODUCES.sub(":", lead_in).removesuffix(":")
-            stands_alone = (_NAMES_A_THING.search(kept) or lead_in.endswith("then:")) and not _WANTS_MORE.search(kept)
+            is_a_first_step = lead_in.endswith("then:") and is_imperative(kept)
+            stands_alone = (_NAMES_A_THING.search(kept) or is_a_first_step) and not _WANTS_MORE.search(kept)
             self.replace(block, start, end, kept + ("" if block.kind == "item" else ".") if stands_alone else "")
 
     def _is_a_bold_line(self, block: Block) -> bool:

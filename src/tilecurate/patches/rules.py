@@ -22,7 +22,7 @@ _ONLY_STRESSES = re.compile(
 )
 _POINTS_ELSEWHERE = re.compile(
     r"^(?:this|these|that|those|it|its|they|their|then|otherwise|see|also|here|so|and|but|or|if so|if not|both"
-    r"|the same)\b"
+    r"|the same|therefore|thus|hence|however|moreover|furthermore|likewise)\b"
     r"|\b(?:above|below(?! \d)|this (?:skill|pattern|step|file|method|one|way)|the following|steps? \d|as follows|these"
     r"|those|like (?:this|so)|that same|pattern \d|options? \d|here|such an?|every other|background|the end state"
     r"|the (?:first|second|third|other|former|latter) (?:is|was)|th(?:at|is) case)\b"
@@ -36,7 +36,7 @@ _REFERENCE = re.compile(
     re.I,
 )
 _PLAIN_LABEL = re.compile(r"([A-Za-z][\w/ -]{2,35}): (?=[a-z]+ )")
-_PREFERS = re.compile(r"^Prefer ((?:(?! over ).){3,120}) over ")
+_PREFERS = re.compile(r"^Prefer ((?:(?:`[^`]+`|(?!that |which |\w+ed |spread )[\w-]+) ){1,4})over (?!\d)")
 _ONLY_REMARKS = re.compile(
     r"\b(?:examples?|expected|caveat|why|distinction|symptom|cause|risk|failure|problem|bug|limitation)\b", re.I
 )
@@ -60,7 +60,7 @@ _NEXT_RULE = re.compile(r"\n\s*(?:[-*] |\d+\. |(?=[A-Z]))")
 _BLANK = re.compile(r"<[A-Z][\w ]*>(?=\w)|\{[A-Z]\w*\}|\{[a-z]+ [a-z]+\}|/my_\w+")
 _LEADS_ON = re.compile(r"\b(?:\w+ing|with|to|as|that|are|is|of|for|and|e\.g\.):$")
 _WHAT_FOLLOWS = re.compile(
-    r"\s*\n(?:(?P<items>(?:[ \t]*(?:[-*]|\d\.) .{1,90}\n){2,7})(?![ \t]+\S|[-*] |\d+\. )"
+    r"\s*\n(?:(?P<items>(?:[ \t]*(?:[-*]|\d\.) .{1,90}\n){2,7})(?!\n*(?:[ \t]+\S|[-*] |\d+\. ))"
     r"|[ \t]*```\w*\n(?P<code>(?:.{0,130}\n){1,6}?)[ \t]*```)"
 )
 _ITEM = re.compile(r"^[ \t]*\S+ (.+)", re.M)
@@ -153,7 +153,7 @@ def rules_in(passage: Passage) -> list[Rule]:
     found = []
     for text in texts:
         text = _BARE_MUST.sub(lambda must: "Never " if must[1] else "Always ", _REFERENCE.sub("", text))
-        text = _PREFERS.sub(r"Use \1 rather than ", text)
+        text = _PREFERS.sub(r"Use \1rather than ", text)
         parts = [text[start:end] for start, end in sentences(text, 0, len(text))]
         # A list item is one rule. A paragraph may hold several.
         for at in range(len(parts) if passage.block.kind == "paragraph" else 1):
@@ -185,6 +185,8 @@ def _with_what_follows(passage: Passage, text: str) -> str | None:
         return None
     if lines["items"]:
         parts = [_BOLD.sub(r"\1", item).rstrip(".;") for item in _ITEM.findall(lines["items"])]
+        if any(map(is_command, parts)):  # each is a rule of its own
+            return None
     else:
         code = (line.strip() for line in lines["code"].split("\n"))
         parts = [f"`{line}`" for line in code if line and not line.startswith(("#", "//"))]

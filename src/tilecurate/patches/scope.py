@@ -23,7 +23,7 @@ def scope_of(case: Case, passage: Passage, instruction: str) -> str | None:
     label = None if passage.is_sample else plain(passage)[0]
     found: dict[str, float] = {}
     for title in (label or "", *reversed(passage.block.headings)):
-        name = _NUMBERING.sub("", title)
+        name = _NUMBERING.sub("", title[:200])
         said = words(name) - _SAYS_NOTHING - skill
         if len(name) <= _LONGEST and ":" not in name and said and 2 * len(said & case.subject) >= len(said):
             found[name] = mass(said & case.subject - words(instruction))

@@ -81,9 +81,10 @@ def cut_signs(reading: Reading) -> dict[Statement, Signs]:
     subject, found = set().union(*(each.terms for each in task.statements[:3])), {}
     for group in groups(task):
         total = fsum(likely[each] for each in group)
+        worst_at = next((at for at, each in enumerate(group) if each is first.statement), len(group))
         suspected = sum(likely[each] > 0.35 for each in group)
         for at, statement in enumerate(group):
-            before, after = likely[group[at - 1]] if at else 0, likely[group[at + 1]] if group[at + 1 :] else 0
+            before, after = likely[group[at - 1]] if at else 0, likely[group[at + 1]] if at + 1 < len(group) else 0
             rest = (total - likely[statement]) / max(len(group) - 1, 1)
             text, cues, kind = statement.text, statement.cues, statement.block.kind
             news = {term for term in statement.terms if task.uses[term] == 1}
@@ -94,7 +95,7 @@ def cut_signs(reading: Reading) -> dict[Statement, Signs]:
                 "leads in": text.endswith(":"),
                 "names the subject": len(statement.terms & subject) / len(statement.terms),
                 "the worst is clear": min(4, worst),
-                "goes on from the worst": first.statement in group[:at],
+                "goes on from the worst": worst_at < at,
                 "is set like the worst": kind == first.statement.block.kind,
                 "quotes code, or not, like the worst": ("`" in text) == ("`" in first.statement.text),
                 "opens its paragraph": kind == "paragraph" and not at and len(group) > 1,

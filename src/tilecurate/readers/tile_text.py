@@ -121,7 +121,8 @@ class TextReader:
         for above, name in dict.fromkeys(_LINKED_FILE.findall(skill.source.text)):
             path = posixpath.normpath(f"{own}/{above}{name}" if above else f"{tile_folder}/{name}")
             place, file = posixpath.split(path)
-            if not within(place, tile_folder) or place not in self.folders or os.path.isfile(f"{own}/{name}"):
+            is_its_own = not above and os.path.isfile(f"{own}/{name}")
+            if is_its_own or not within(place, tile_folder) or place not in self.folders:
                 continue
             parts = filter(None, place[len(tile_folder) :].split("/"))
             is_text = not any(EVALS_FOLDER.match(part) or _NOT_TEXT_FOLDER.match(part) for part in parts)

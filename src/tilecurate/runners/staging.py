@@ -57,7 +57,7 @@ class Staging:
     def _inputs(self) -> dict[str, File]:
         own_criteria = {each.prose.source.path for each in self.scenario.criteria if each.prose}
         # A fixture path can reach the tile or the criteria, and neither may be in the baseline's folder.
-        withheld = own_criteria | {document.source.path for document in self.scenario.tile.documents}
+        withheld = own_criteria | {each.source.path for each in self.scenario.tile.documents if each.role != "linked"}
         return {
             fixture.install_path: self._file(fixture.path)
             for fixture in self.scenario.fixtures

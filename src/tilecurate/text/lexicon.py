@@ -141,7 +141,8 @@ abbreviate cancel compose construct debounce destroy download paste print promot
 BEFORE_AN_ARTICLE = """
 afterward alongside amid around beside beyond behind despite except first half hence later meanwhile near next
 outside overall past plus second suppose third throughout tonight tomorrow toward twice unlike whereas worse
-beneath maybe nowadays earlier last
+beneath maybe nowadays earlier last often soon whilst till overnight seldom underneath
+began bought broke brought built chose forgot found gave kept left lost ran saw sent spent took went wrote
 """
 
 NUMBERS = "three four five six seven eight nine ten eleven twelve"

@@ -63,6 +63,16 @@ def test_only_one_arm_sees_the_tile_and_no_solver_sees_the_criteria(cli, tile, a
         assert not any(each["description"] in text or each["name"] in text for each in tile.criteria(UNIVERSAL))
 
 
+def test_an_input_that_the_skill_also_links_to_reaches_both_arms(cli, make_tile, api):
+    tile = make_tile().settings(SETTINGS)
+    tile.write("shared/brief.md", "The launch is on a leap day.\n")
+    tile.write("skills/commits/SKILL.md", tile.read("skills/commits/SKILL.md") + "\nSee ../../shared/brief.md.\n")
+    evals = [{"id": 1, "prompt": "Sum it up.", "files": ["../../shared/brief.md"], "assertions": ["Is short"]}]
+    tile.write("skills/commits/evals/evals.json", {"evals": evals})
+    cli("recheck", tile, "--yes", "--max-runs", 2)
+    assert ["leap day" in request.text for request in api.seen_by("solver")] == [True, True]
+
+
 def test_the_judge_sees_no_arm_no_tile_and_no_reasoning(cli, tile, api):
     api.solver = lambda request: "<think>private musing</think>The same answer."
     cli("recheck", tile, "--yes", "--max-runs", 2)

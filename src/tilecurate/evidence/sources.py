@@ -1,8 +1,8 @@
 """Where in the tile a failing criterion comes from."""
 
 import re
-from functools import lru_cache
-from math import pow
+from functools import cache, lru_cache
+from math import fsum, pow
 
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.passages import Passage
@@ -49,16 +49,25 @@ def closest_source(case: Case, demand: Demand) -> Passage | None:
     holders = (each for term in rarest if len(index.postings[term]) <= _MOST_HOLDERS for each in index.postings[term])
     found = dict.fromkeys((*demand.passages, *(each for each in holders if case.affinity[each.document] > 0.4)))
 
-    def held(passage: Passage) -> float:
+    graded = {term: 0.7 * index.rarity[term] for term in demand.terms}
+    added = {term: index.rarity[term] * (1 + (term in demand.named) + (term in named)) for term in own}
+    its_skills, unwanted = (None, case.skill), demand.unwanted
+
+    def fit(passage: Passage) -> float:
+        shared, document = passage.terms & own, passage.document
         # Where the tile asks for what the criterion rules out, it is not the criterion's source.
-        opposed = set() if passage.cues & {"~not", "~contrast"} else demand.unwanted
-        shared, around = (passage.terms & own) - opposed, passage.terms | passage.topic
-        weight = index.mass(shared) + index.mass(shared & demand.named) + index.mass(shared & named)
-        return (weight + 0.7 * index.mass(around & demand.terms)) / pow(len(passage.terms) + 10, 0.15)
+        if unwanted and passage.cues.isdisjoint(("~not", "~contrast")):
+            shared -= unwanted
+        around, length, only_points = _traits(passage)
+        held = fsum(map(added.__getitem__, shared)) + fsum(map(graded.__getitem__, around & demand.terms))
+        return held / length * (1 + case.affinity[document] + (document.skill in its_skills) - 1.2 * only_points)
 
-    def nearness(passage: Passage) -> float:
-        only_points = _ONLY_POINTS.match(passage.block.heading) is not None
-        return 1 + case.affinity[passage.document] + (passage.document.skill in (None, case.skill)) - 1.2 * only_points
+    bodies = (each for each in found if each.block.kind != "heading" and not own.isdisjoint(each.terms))
+    return max(bodies, key=fit, default=None)
 
-    bodies = (each for each in found if each.block.kind != "heading" and each.terms & own)
-    return max(bodies, key=lambda each: held(each) * nearness(each), default=None)
+
+@cache
+def _traits(passage: Passage) -> tuple[Terms, float, bool]:
+    """Its terms with its heading's, a measure of its length, and whether it only points to other text."""
+    only_points = _ONLY_POINTS.match(passage.block.heading) is not None
+    return passage.terms | passage.topic, pow(len(passage.terms) + 10, 0.15), only_points

@@ -8,7 +8,8 @@ from tilecurate.evidence.sources import named_terms, own_terms
 from tilecurate.patches.clauses import shortened
 from tilecurate.patches.grammar import base_form, is_command, masked
 from tilecurate.patches.hedges import REFERS_BACK, hardened, is_firm
-from tilecurate.patches.rules import cells_of, plain, rules_in, stands_alone
+from tilecurate.patches.plain import cells_of, plain
+from tilecurate.patches.rules import rules_in, stands_alone
 from tilecurate.templating import say
 from tilecurate.text.markdown import sentences
 from tilecurate.text.source import squash

@@ -6,7 +6,7 @@ from tilecurate.evidence.owners import Fix
 from tilecurate.evidence.reading import Reading
 from tilecurate.model.patch import Patch, Unwritable
 from tilecurate.patches import soundness
-from tilecurate.patches.rules import plain
+from tilecurate.patches.plain import plain
 from tilecurate.patches.task import edits_to
 from tilecurate.templating import say
 from tilecurate.text.display import one_line

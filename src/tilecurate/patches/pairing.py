@@ -12,7 +12,8 @@ from tilecurate.evidence.salvage import Prescription
 from tilecurate.evidence.scoring import Signs, log_odds, probability
 from tilecurate.model.tile import Criterion
 from tilecurate.patches.grammar import FINITE_VERB, is_command, masked, only_forbids, split_condition
-from tilecurate.patches.rules import Rule, lead_in, plain, rules_in
+from tilecurate.patches.plain import lead_in, plain
+from tilecurate.patches.rules import Rule, rules_in
 from tilecurate.patches.soundness import ruled_out
 from tilecurate.patches.wording import as_criterion
 from tilecurate.text.terms import literals, terms, words

@@ -2,24 +2,15 @@
 
 import re
 from functools import cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from tilecurate.evidence.passages import Passage
 from tilecurate.patches.grammar import FINITE_VERB, is_command, masked, only_forbids, split_condition
+from tilecurate.patches.plain import lead_in, plain, without_emphasis
 from tilecurate.text.markdown import sentences
 from tilecurate.text.source import squash
 from tilecurate.text.terms import literals, words
 
-_LINK = re.compile(r"\[([^\]]{1,200})\]\([^)]{0,300}\)")
-_CLAUSE_NUMBER = re.compile(r"^\d+(?:\.\d+)+\.? (?=[A-Z][a-z])")
-_BOLD = re.compile(r"(`[^`]*`)|\*\*|(?<![\w*])\*(?=\w[^*`]*\*)|(?<=\w)\*(?![\w*])")
-_LABEL = re.compile(r"\*\*([^*]{2,70}?)(?::\*\*|\*\*:|\*\* [—–-]|\.\*\*(?= ))\s*")
-_ONLY_STRESSES = re.compile(
-    r"(?:critical|important|note|tip|rule|required|mandatory(?: \w+)?|warning|(?:the )?fix|(?:gate"
-    r"|step) \w+[^:]*)(?: ?[:—] |$)",
-    re.I,
-)
 _POINTS_ELSEWHERE = re.compile(
     r"^(?:this|these|that|those|it|its|they|their|then|otherwise|see|also|here|so|and|but|or|if so|if not|both"
     r"|the same|therefore|thus|hence|however|moreover|furthermore|likewise)\b"
@@ -35,12 +26,10 @@ _REFERENCE = re.compile(
     r"| \w+ed in step \d+| \((?:above|below)\)",
     re.I,
 )
-_PLAIN_LABEL = re.compile(r"([A-Za-z][\w/ -]{2,35}): (?=[a-z]+ )")
 _PREFERS = re.compile(r"^Prefer ((?:(?:`[^`]+`|(?!that |which |\w+ed |spread )[\w-]+) ){1,4})over (?!\d)")
 _ONLY_REMARKS = re.compile(
     r"\b(?:examples?|expected|caveat|why|distinction|symptom|cause|risk|failure|problem|bug|limitation)\b", re.I
 )
-_LISTS_FAULTS = re.compile(r"❌|don't|mistake|pitfall|symptom|problem|wrong|bad|issue|error|flag|anti|avoid", re.I)
 _A_CHECK = re.compile(
     r"(?:confirm|check|verify|ensure|make sure)(?: that)? (?=[^,]{3,90} (?:is|are|has|have|uses?) )", re.I
 )
@@ -51,7 +40,6 @@ _LEAVES_NO_TRACE = re.compile(
     re.I,
 )
 _BARE_MUST = re.compile(r"(?:^|(?<=\. ))(?:MUST|SHOULD) (NOT )?(?=[a-z])")
-_OPENS_A_LIST = re.compile(r"^(?![ \t]*(?:[-*+]|\d+[.)]) | |$).+", re.M)
 _NEVER = re.compile(
     r"\W*(?:you )?(?:never|(?:do|must|shall|should) not(?: do)?|don'?ts?|avoid|forbidden|prohibited|banned)\W*", re.I
 )
@@ -77,58 +65,6 @@ class Rule(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join(self.sentences)
-
-
-def plain(passage: Passage) -> tuple[str | None, str]:
-    """Its label, if it has one, and the rest without emphasis or links."""
-    text = _LINK.sub(r"\1", squash(passage.text.replace("\n>", " "))).lstrip("✅⚠️ ")
-    text = _CLAUSE_NUMBER.sub("", text)
-    if passage.block.kind == "row":
-        return _of_a_row(cells_of(text), cells_of(_column_titles(passage)))
-    label = _LABEL.match(text)
-    rest = _BOLD.sub(r"\1", text[label.end() :]) if label else ""
-    if label and rest:
-        # In bold, "Use the pool" is the rule itself, but "Import paths" and "Save the file." only head one.
-        is_a_rule = (is_command(label[1]) and (label[1].count(" ") > 1 or "`" in label[1])) or (
-            FINITE_VERB.search(masked(label[1])) and label[1].count(" ") > 2
-        )
-        heads_a_command = label[0].rstrip().endswith((".**", ":**", "**:")) and is_command(rest) and "`" not in label[1]
-        if not is_a_rule or heads_a_command:
-            return None if _ONLY_STRESSES.match(label[1]) else label[1], rest
-    text = _BOLD.sub(r"\1", text)
-    if stress := _ONLY_STRESSES.match(text):
-        return None, text[stress.end() :]
-    topic = _PLAIN_LABEL.match(text) if passage.block.kind == "item" else None
-    if topic and topic[1].count(" ") < 4 and not is_command(topic[1]) and is_command(text[topic.end() :]):
-        return topic[1], text[topic.end() :]
-    return None, text
-
-
-def cells_of(row: str) -> list[str]:
-    return [_BOLD.sub(r"\1", cell.strip()) for cell in re.split(r"(?<!\\)\|", row) if cell.strip()] or [""]
-
-
-def _column_titles(row: Passage) -> str:
-    above = row.document.source.text[max(row.start - 8000, 0) : row.start].split("\n")[-2::-1]
-    return ["", *takewhile(lambda line: "|" in line, above)][-1]
-
-
-def _of_a_row(cells: list[str], titles: list[str]) -> tuple[str | None, str]:
-    """A cell means little without its column's title, so most rows give no text."""
-    if is_command(cells[0]) and titles[0].lower().startswith(("rule", "do")) and not _LISTS_FAULTS.search(titles[0]):
-        return None, cells[0]
-    command = next((cell for cell in cells[1:] if is_command(cell)), "")
-    if _LISTS_FAULTS.search(titles[0]) or len(cells[0]) <= 2:  # a fault or a step's number is no label
-        return None, command
-    return cells[0], command or (cells[1] if len(cells) == 2 else "")
-
-
-@cache
-def lead_in(passage: Passage) -> str:
-    """The line, ending in a colon, that introduces its list."""
-    start = passage.block.line_start
-    above = _OPENS_A_LIST.findall(passage.document.source.text, max(start - 2000, 0), start)
-    return above[-1] if above and passage.block.kind == "item" and above[-1].rstrip("* ").endswith(":") else ""
 
 
 @cache
@@ -184,7 +120,7 @@ def _with_what_follows(passage: Passage, text: str) -> str | None:
     if not lines or not stands_alone(POINTS_AHEAD.sub("", text)):
         return None
     if lines["items"]:
-        parts = [_BOLD.sub(r"\1", item).rstrip(".;") for item in _ITEM.findall(lines["items"])]
+        parts = [without_emphasis(item).rstrip(".;") for item in _ITEM.findall(lines["items"])]
         if any(map(is_command, parts)):  # each is a rule of its own
             return None
     else:

@@ -4,7 +4,7 @@ import re
 
 from tilecurate.evidence.demands import Case
 from tilecurate.evidence.passages import Passage
-from tilecurate.patches.rules import plain
+from tilecurate.patches.plain import plain
 from tilecurate.text.terms import words
 
 _NUMBERING = re.compile(

@@ -6,7 +6,6 @@ Needs ../shared. To measure the patches, have a reader judge those that sample_p
 """
 
 import argparse
-import json
 import re
 import tempfile
 from collections import defaultdict
@@ -63,7 +62,7 @@ def add_listed_replacements(questions, each):
 
 
 def labels(name):
-    return {row["id"]: row for row in map(json.loads, (labelled.HERE / "cases" / name).read_text().splitlines())}
+    return {row["id"]: row for row in labelled.read_labels(labelled.HERE / "cases" / name)}
 
 
 def leaks(cases):

@@ -13,7 +13,6 @@
 import json
 import sys
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from tilecurate.evidence.demands import Case
@@ -43,28 +42,18 @@ class Labelled:
     def expect(self):
         return self.label["expect"]
 
-    @property
-    def added(self):
-        """The pieces of the task that were edited in. None for a task that leaks as its author wrote it."""
-        pieces = self.label.get("added") or []
-        for old, new in self.label.get("task_edits") or []:
-            changes = SequenceMatcher(None, old.split(" "), words := new.split(" "), autojunk=False).get_opcodes()
-            pieces = pieces + [" ".join(words[start:end]) for kind, _, _, start, end in changes if kind != "equal"]
-        return [piece for piece in pieces if len(piece) > 3] or None
 
-
-def _lines(path):
+def read_labels(path):
     return [json.loads(line) for line in path.read_text().splitlines() if line.strip()]
 
 
 def _by_offset(name, tiles, prefix):
     """These labels point into the public tiles by offset, so that none of their text is kept here."""
-    for label in _lines(HERE / "cases" / name):
+    for label in read_labels(HERE / "cases" / name):
         if not label["id"].startswith(prefix):
             continue
         tile = tiles / label["tile"]
         task = label.get("task") or (tile / label["base"] / "task.md").read_text()
-        label["added"] = [new for *_, new in label.get("splices", [])]
         label["task"] = task = spliced(task, [Splice(*each) for each in label.get("splices", [])])
         label["leak_quotes"] = [task[start:end] for start, end in label.get("leaks_at", [])]
         label["prescriptions"] = [
@@ -84,14 +73,14 @@ def _by_offset(name, tiles, prefix):
 def _sources():
     tiles, skills = SHARED / "data" / "tiles", SHARED / "data" / "skill-creator"
     return {
-        "shared": (_lines(SHARED / "data" / "diagnosis-cases.jsonl"), tiles),
+        "shared": (read_labels(SHARED / "data" / "diagnosis-cases.jsonl"), tiles),
         "published": (_by_offset("on-public-tiles.jsonl", tiles, "n-"), tiles),
         "edited": (_by_offset("on-public-tiles.jsonl", tiles, "r"), tiles),
         "other-authors": (_by_offset("on-public-skills.jsonl", skills, "h-"), skills),
-        "made-up": (_lines(HERE / "cases" / "made-up.jsonl"), HERE / "cases" / "tiles"),
-        "made-up-long": (_lines(HERE / "cases" / "made-up-long.jsonl"), HERE / "cases" / "tiles"),
-        "textbook": (_lines(HERE / "cases" / "textbook.jsonl"), HERE / "cases" / "tiles"),
-        "small": (_lines(HERE / "cases" / "small.jsonl"), HERE / "cases" / "tiles"),
+        "made-up": (read_labels(HERE / "cases" / "made-up.jsonl"), HERE / "cases" / "tiles"),
+        "made-up-long": (read_labels(HERE / "cases" / "made-up-long.jsonl"), HERE / "cases" / "tiles"),
+        "textbook": (read_labels(HERE / "cases" / "textbook.jsonl"), HERE / "cases" / "tiles"),
+        "small": (read_labels(HERE / "cases" / "small.jsonl"), HERE / "cases" / "tiles"),
     }
 
 
@@ -99,7 +88,7 @@ def load(scratch, cases=None, tiles=None):
     """Write each case as a tile under `scratch`, with the shared scorer's own builder, and read it."""
     from score_diagnosis import build
 
-    sources = {"given": (_lines(cases), tiles)} if cases else _sources()
+    sources = {"given": (read_labels(cases), tiles)} if cases else _sources()
     indexes, found = {}, []
     for source, (labels, home) in sources.items():
         for label in labels:

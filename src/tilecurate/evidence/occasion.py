@@ -6,7 +6,7 @@ from math import fsum, log1p
 from tilecurate.evidence.demands import Case, Demand
 from tilecurate.evidence.passages import Passage, is_hedged, is_imperative
 from tilecurate.evidence.scoring import Signs
-from tilecurate.evidence.sources import closest_source, its_sentence, own_terms
+from tilecurate.evidence.sources import brought_up_once, closest_source, gist_in_tile, its_wording, own_terms
 from tilecurate.text.source import squash
 from tilecurate.text.terms import terms, words
 
@@ -22,7 +22,7 @@ _CONDITION = re.compile(r"^\W*(?:if|when|for|on|after|once)\b([^,:]{3,90})", re.
 
 def _novelty(case: Case, demand: Demand) -> float:
     """The part of it that neither the task nor another criterion speaks of."""
-    return case.index.mass({term for term in demand.terms - case.task.terms if case.graded_by[term] == 1}) / demand.mass
+    return case.index.mass(brought_up_once(case, demand.terms)) / demand.mass
 
 
 def _apartness(case: Case, demand: Demand) -> float:
@@ -41,7 +41,7 @@ def is_another_subject(case: Case, demand: Demand) -> bool:
 
 def _commands(case: Case, demand: Demand, source: Passage) -> bool:
     """A long item can hold a plain instruction behind a condition or after a remark."""
-    sentence = squash(source.document.source.text[slice(*its_sentence(case, demand, source))].replace("**", ""))
+    sentence = squash(its_wording(case, demand, source).replace("**", ""))
     own = own_terms(case, demand)
     return "~must" in terms(sentence) or any(
         is_imperative(each) and words(each) & own for each in _CLAUSE.split(sentence)
@@ -71,11 +71,11 @@ def no_occasion_signs(case: Case, demand: Demand) -> Signs:
         "it supposes things that the task lacks": min(3, mass(words(" ".join(_QUALIFIER.findall(text))) - context)),
         "its rule's condition is not raised": mass(condition - context) / (mass(condition) + 0.3),
         "the skill states it firmly": firmness,
-        "its source is a plain instruction": source.is_loaded and not source.is_sample and source.force >= 0.65,
+        "its source is a plain instruction": source.is_plain_instruction,
         "that very sentence commands": source.is_loaded and not source.is_sample and _commands(case, demand, source),
         "its source is hedged": is_hedged(source.text),
         "it is in the skill or a rule": passage.is_loaded,
         "it is only a sample": passage.block.kind == "code",
         "it covers that passage": mass(passage.terms & demand.terms) / mass(passage.terms),
-        "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),
+        "the tile holds its gist": gist_in_tile(case, demand),
     }

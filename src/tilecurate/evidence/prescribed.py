@@ -6,7 +6,14 @@ from functools import lru_cache
 from tilecurate.evidence.demands import Case, Demand, negated
 from tilecurate.evidence.passages import is_hedged
 from tilecurate.evidence.scoring import Signs
-from tilecurate.evidence.sources import closest_source, its_sentence, own_terms, quoted_terms
+from tilecurate.evidence.sources import (
+    brought_up_once,
+    closest_source,
+    gist_in_tile,
+    its_wording,
+    own_terms,
+    quoted_terms,
+)
 from tilecurate.text.terms import Terms, literals, words
 
 _AFTER_THE_POINT = re.compile(
@@ -51,18 +58,15 @@ def unprescribed_signs(case: Case, demand: Demand) -> Signs:
     # Its reasons, examples and contrasts are the author's own words, whether or not the tile prescribes its point.
     point = words(_AFTER_THE_POINT.sub("", demand.criterion.text[:1000])) | demand.named
     new, quoted = (point - task) or point, quoted_terms(demand) - task
-    shared, sentence = (
-        source.terms & demand.terms,
-        source.document.source.text[slice(*its_sentence(case, demand, source))],
-    )
+    shared, sentence = source.terms & demand.terms, its_wording(case, demand, source)
     return {
         "one passage holds its point": max(mass(new & (each.terms | each.topic)) for each in (source, *demand.passages))
         / (mass(new) + 0.3),
         "its source shares much": min(5, mass(shared)),
         "its source shares much that the task lacks": min(4, mass(source.terms & own_terms(case, demand))),
-        "it alone brings that up": min(5, mass({term for term in shared - task if case.graded_by[term] == 1})),
+        "it alone brings that up": min(5, mass(brought_up_once(case, shared))),
         "it covers the closest passage": mass(closest.terms & demand.terms) / mass(closest.terms),
-        "the tile holds its gist": mass(demand.named & demand.taught) / (mass(demand.named) + 0.3),
+        "the tile holds its gist": gist_in_tile(case, demand),
         "the tile never uses its point's words": min(3, len(point - known - task)),
         "its source holds what it quotes": mass(quoted & source.terms) / (mass(quoted) + 0.3),
         "the tile lacks what it quotes": min(2, len(quoted - known)),

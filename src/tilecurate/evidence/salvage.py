@@ -12,6 +12,7 @@ from tilecurate.evidence.demands import Case, Demand, shares
 from tilecurate.evidence.index import TileIndex
 from tilecurate.evidence.passages import Passage
 from tilecurate.evidence.scoring import Signs, log_odds, probability
+from tilecurate.evidence.sources import gist_in_tile
 from tilecurate.model.tile import Document
 from tilecurate.text.terms import Terms
 
@@ -51,7 +52,7 @@ def _generic_signs(case: Case, demands: tuple[Demand, ...]) -> Signs:
         "weight on what only the tile says": fsum(w * (beyond[d] > 1.2) for d, w in weighted),
         "depth of what only the tile says": fsum(w * min(beyond[d], 2.5) for d, w in weighted),
         "weight on the tile's literals": fsum(w * bool(d.literals & d.taught) for d, w in weighted),
-        "gist found in the tile": fsum(w * mass(d.named & d.taught) / (mass(d.named) + 0.3) for d, w in weighted),
+        "gist found in the tile": fsum(w * gist_in_tile(case, d) for d, w in weighted),
         "they come from one section": max(sections.values(), default=0) / len(demands),
         "they come from this task's files": fsum(
             w * case.affinity[d.passages[0].document] for d, w in weighted if d.passages

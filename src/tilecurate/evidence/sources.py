@@ -41,6 +41,20 @@ def its_sentence(case: Case, demand: Demand, passage: Passage) -> tuple[int, int
     return max(parts, key=lambda part: case.index.mass(words(text[part[0] : part[1]]) & own)) if parts[1:] else parts[0]
 
 
+def its_wording(case: Case, demand: Demand, passage: Passage) -> str:
+    return passage.document.source.text[slice(*its_sentence(case, demand, passage))]
+
+
+def gist_in_tile(case: Case, demand: Demand) -> float:
+    """How much of what its name says the tile teaches."""
+    return case.index.mass(demand.named & demand.taught) / (case.index.mass(demand.named) + 0.3)
+
+
+def brought_up_once(case: Case, terms: Terms) -> Terms:
+    """Those that one criterion speaks of, and neither the task nor any other."""
+    return {term for term in terms - case.task.terms if case.graded_by[term] == 1}
+
+
 @lru_cache(maxsize=1)  # each owner's signs ask for it
 def closest_source(case: Case, demand: Demand) -> Passage | None:
     """The passage that holds most of what the criterion adds to the task, however softly it is said."""

@@ -66,8 +66,8 @@ def _without(notes: list[Statement], reading: Reading) -> Reading:
         return reading
     task, said = reading.case.task, {each.text for each in notes}
     moved = [each for each in task.statements if each.block.kind == "code" and each.text in said]
-    fixtures = {field.source.path: without_notes(field, moved, task) for field in {each.field for each in moved}}
-    fixtures.pop(task.field.source.path, None)
+    elsewhere = {each.field for each in moved if each.field.source.path != task.field.source.path}
+    fixtures = {field.source.path: without_notes(field, moved, task) for field in elsewhere}
     return soundness.reread(reading, without_notes(task.field, moved, task), fixtures)
 
 

@@ -91,14 +91,14 @@ def _is_a_whole_rule(parts: list[str]) -> bool:
     return stands_alone(clauses[0]) and not REFERS_BACK.search(clauses[0]) and any(map(is_command, clauses))
 
 
-def from_criterion(case: Case, demand: Demand, passage: Passage) -> tuple[str | None, str | None]:
+def from_criterion(case: Case, demand: Demand, passage: Passage) -> str | None:
     """The criterion as a command, or else as something to make sure of.
 
-    Neither, if it cannot be said without this task's own things, or leaves out the rule's condition.
+    None, if it cannot be said without this task's own things, or leaves out the rule's condition.
     """
     text = _for_every_task(case, demand, passage)
     if not text or demand.is_verbatim or ("~if" in passage.cues - demand.cues and not passage.is_sample):
-        return None, None
+        return None
     text = re.sub(r"\bNOT\b", "not", text)
     for code in reversed(list(_BARE_CODE.finditer(masked(text)))):
         name = text[code.start() : code.end()]
@@ -110,16 +110,16 @@ def from_criterion(case: Case, demand: Demand, passage: Passage) -> tuple[str | 
         rest = text[opening.end() :]
         for second in reversed(list(_SECOND_VERB.finditer(masked(rest)))):
             if not is_imperative(base_form(second[0])):
-                return None, None
+                return None
             rest = rest[: second.start()] + base_form(second[0]) + rest[second.end() :]
-        return None if _ANOTHER_SUBJECT.search(rest) else f"{verb.capitalize()}{rest}.", None
+        return None if _ANOTHER_SUBJECT.search(rest) else f"{verb.capitalize()}{rest}."
     if not _SUBJECT_AND_VERB.match(text) or _LACKS_A_SUBJECT.match(text):
-        return None, None
+        return None
     first = text.split()[0]
     within_a_sentence = re.search(rf"[a-z] {re.escape(first)}\b", passage.document.source.text)
     is_a_name = not first.istitle() or bool(words(first) and within_a_sentence)
     statement = text if is_a_name else text[0].lower() + text[1:]
-    return None, say("patch.make_sure", statement="the " * bool(_LACKS_AN_ARTICLE.match(text)) + statement)
+    return say("patch.make_sure", statement="the " * bool(_LACKS_AN_ARTICLE.match(text)) + statement)
 
 
 def _is_particular(term: str, case: Case) -> bool:

@@ -57,23 +57,21 @@ def insert_instruction(
 ) -> Edit:
     """An instruction lifted from another file says where from, and what it was about there."""
     source, instruction, every = home.source, squash(instruction), blocks(home.source.text)
-    neighbours, scope = _neighbours(case, home, about, instruction), scope_of(case, about, instruction)
-    said = words(instruction)
+    neighbours, said = _neighbours(case, home, about, instruction), words(instruction)
+    scope = scope_of(case, about, instruction) if is_lifted else None
     if is_lifted:
         path = os.path.relpath(about.document.source.path, os.path.dirname(source.path) or ".").replace(os.sep, "/")
         is_closed = instruction.rstrip('"').endswith((".", "!", "?"))
         instruction = say("patch.with_pointer", instruction=instruction + "." * (not is_closed), path=path)
-    places = []
     for neighbour in neighbours:
         inside = [block for block in every if block.headings == neighbour.block.headings]
         # Among rules for every task, it has to say which tasks it is for.
         is_general = len(neighbour.block.headings) < 2 or _LISTS_RULES.search(neighbour.block.heading)
-        needs_scope = is_lifted and is_general and scope and words(scope) - said
+        needs_scope = is_general and scope and words(scope) - said
         worded = say("patch.scoped", scope=scope, instruction=instruction) if needs_scope else instruction
-        places += _openings(source.text, inside, neighbour.start, worded)
-    for offset, text in places:
-        if placements.claim(source, offset, text):
-            return Edit(source, Splice(offset, offset, text))
+        for offset, text in _openings(source.text, inside, neighbour.start, worded):
+            if placements.claim(source, offset, text):
+                return Edit(source, Splice(offset, offset, text))
     raise Unwritable(say("patch.no_room", path=source.path, instruction=instruction))
 
 

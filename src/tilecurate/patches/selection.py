@@ -1,7 +1,7 @@
 """Which statements of a leaking task have to change.
 
 Knowing that the task leaks changes the question. Advice comes in runs, of which only some sentences share the
-criteria's words, and a statement far behind the worst one is more likely an honest requirement.
+criteria's words.
 """
 
 import re
@@ -51,7 +51,7 @@ def choices(reading: Reading, chances: dict[Statement, float]) -> list[list[Stat
     runs = set(likely)
     for group in groups(reading.case.task):
         if not sure.isdisjoint(group):
-            runs |= {each for each in group if free.get(each, 0) >= (0.12 if gives_direction(each) else 0.25)}
+            runs |= {each for each in group if free.get(each, 0) >= (0.12 if _gives_direction(each) else 0.25)}
     # Where one note leaks the others usually do, and a comment is no great loss.
     notes = {each for each in free if each.block.kind == "code" == worst.block.kind and free[each] >= _A_NOTE_FROM}
     distinct = dict.fromkeys(map(frozenset, (likely | notes, sure, surest, runs | notes)))
@@ -65,7 +65,7 @@ def _is_a_title(statement: Statement) -> bool:
     return statement.part == "title" or (statement.part == "annotation" and in_capitals)
 
 
-def gives_direction(statement: Statement) -> bool:
+def _gives_direction(statement: Statement) -> bool:
     return bool(statement.cues & DIRECTS) or is_imperative(statement.text)
 
 
@@ -109,7 +109,8 @@ def cut_signs(reading: Reading) -> dict[Statement, Signs]:
                 "is a step of a suspect recipe": rest * statement.is_numbered,
                 "is a note": kind == "code",
                 "is the title": statement.part == "title",
-                "tells how things stand": bool(cues & {"~state", "~past", "~story"}) and not gives_direction(statement),
+                "tells how things stand": bool(cues & {"~state", "~past", "~story"})
+                and not _gives_direction(statement),
                 "gives what is graded": log1p(mass(news & case.graded)),
                 "has names of its own": min(2, len(literals(news) - case.index.vocabulary)),
             }

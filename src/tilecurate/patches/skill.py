@@ -52,11 +52,10 @@ def _source_passage(case: Case, demand: Demand) -> Passage:
 
 def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edit:
     source, demand, name = passage.document.source, fix.demand, one_line(fix.demand.criterion.name, 60)
-    is_loaded = passage.is_loaded
-    command, assurance = instructions.from_criterion(case, demand, passage)
-    if is_loaded and (edit := _made_firm(case, demand, passage, command or assurance, placements)):
+    reworded = instructions.from_criterion(case, demand, passage)
+    if passage.is_loaded and (edit := _made_firm(case, demand, passage, reworded, placements)):
         return edit
-    if is_loaded and not passage.is_sample and passage.force >= 0.65:
+    if passage.is_plain_instruction:
         raise Unwritable(say("patch.already_explicit", name=name, path=source.path, line=passage.span.line))
     if fix.confidence < _SURE_ENOUGH:
         raise Unwritable(say("patch.unsure_owner", name=name, path=source.path, line=passage.span.line))
@@ -65,7 +64,7 @@ def _edit(case: Case, fix: Fix, passage: Passage, placements: Placements) -> Edi
     lifted = instructions.from_passage(case, demand, passage) if is_elsewhere else None
     # The tile's own words come first, unless they need the text around them to say as much.
     is_enough = lifted and instructions.holds_most_of(case, demand, lifted)
-    instruction = lifted if is_enough else command or assurance or lifted
+    instruction = lifted if is_enough else reworded or lifted
     if not instruction or passage.document.skill not in (None, home.skill):
         raise Unwritable(say("patch.write_instruction", name=name, path=source.path, line=passage.span.line))
     if twin := next(

@@ -39,6 +39,7 @@ def reread(reading: Reading, task: str, fixtures: dict[str, str] | None = None) 
     return Reading(changed, [demand for demand in changed.demands if demand.criterion in passed])
 
 
+@lru_cache(maxsize=1)  # every attempt at a task asks, to cut and again to check
 def needed_literals(case: Case) -> Terms:
     """Names that the criteria use and that only the task can supply."""
     task = case.task
@@ -52,6 +53,7 @@ def needed_literals(case: Case) -> Terms:
     return {term for term in names if not _is_the_tiles(term, case)}
 
 
+@lru_cache(maxsize=1)
 def needed_files(case: Case) -> set[str]:
     """Files that the task names as inputs or deliverables, unless the name is the tile's own convention."""
     graded = " ".join(demand.criterion.text for demand in case.demands)
